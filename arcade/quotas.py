@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -169,6 +169,8 @@ class Visitor:
 
     quotas: Quotas
     address: str
+    reserved: Limit | None = field(default=None, compare=False)
+    """What is held already for the one run that this visitor is given to."""
 
     @property
     def is_public(self) -> bool:
@@ -214,12 +216,27 @@ class Visitor:
 
     @contextmanager
     def holding(self, limit: Limit, amount: float = 1, *, in_play: bool = False) -> Iterator[None]:
+        if limit == self.reserved:
+            yield
+            return
         self.check(limit, amount, in_play=in_play)
         self.spend(limit, amount)
         try:
             yield
         finally:
             self.spend(limit, -amount)
+
+    @contextmanager
+    def reserving(self, limit: Limit) -> Iterator["Visitor"]:
+        """Hold one for a run that needs it later. Charge that run to the visitor that this gives."""
+        with self.holding(limit):
+            yield replace(self, reserved=limit)
+
+    def must_wait_for(self, limit: Limit) -> bool:
+        """Whether all that the limit allows is in use. Asking is not counted as a refusal."""
+        settings, used = self.quotas.settings, self.quotas.used
+        scopes = {"visitor": used(limit, self.key or self.address), "total": used(limit)}
+        return any(0 < getattr(settings, f"{scope}_{limit}", 0) <= count for scope, count in scopes.items())
 
 
 OPERATOR = Visitor(Quotas(), "operator")

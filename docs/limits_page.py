@@ -27,6 +27,8 @@ from arcade.runs import memory, resume
 from arcade.runs.page_reader import MAX_UNSENT_BYTES
 from arcade.storage.hints import MAX_HINTS
 from arcade.sweeps.execution import visitors
+from arcade.sweeps.execution.browsers import MAX_BROWSERS
+from arcade.sweeps.execution.runner import MAX_LIVE_RETRIES
 from arcade.sweeps.suite import parse as suites
 from arcade.sweeps.suite.fields import MAX_VALUES
 from arcade.sweeps.suite.plan import MAX_RUNS
@@ -193,6 +195,8 @@ def _sweeps() -> Iterator[Row]:
     yield "A suite's variants", f"{MAX_VALUES}, which make {MAX_COMBINATIONS:,} combinations"
     yield "A prompt, in a suite or a run", f"{MAX_PROMPT:,} characters"
     yield "A sweep", f"{MAX_RUNS:,} runs"
+    yield "A sweep's browsers", f"{MAX_BROWSERS} at once in each process"
+    yield "Retries of a sweep's run whose browser fails", f"{MAX_LIVE_RETRIES}"
     yield "Moments in a sweep's failures, over HTTP", f"{MAX_MOMENTS:,} of each variant and kind"
     runs = f"{visitors.MAX_VISITOR_RUNS} runs, {visitors.MAX_VISITOR_CONCURRENCY} at a time"
     yield "One that is started over HTTP", f"{runs}, and {_mb(visitors.MAX_VISITOR_LEVEL_BYTES)} of boards"

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from arcade.errors import BadInput
+from arcade.errors import BadInput, SessionFailed
 from arcade.providers.credentials import InvalidCredentials
 from arcade.runs.runtime import Runtime, open_runtime
 from arcade.settings import Settings
@@ -70,7 +70,7 @@ class _Background:
             shared = self._runtimes[settings] = _SharedRuntime(settings)
         try:
             return await shared.call(job)
-        except (BadLevel, InvalidCredentials) as error:
+        except (BadLevel, InvalidCredentials, SessionFailed) as error:
             raise BadInput(str(error)) from None
 
     async def close(self) -> None:

@@ -48,7 +48,7 @@ class Run:
 
     @property
     def outcome(self) -> Outcome | None:
-        """solved, claimed, gave_up, out_of_budget, stopped, failed or interrupted. None while it is in play."""
+        """solved, claimed (unchecked), gave_up, out_of_budget, stopped, failed or interrupted. None while in play."""
         return self._totals.outcome
 
     @property
@@ -125,7 +125,10 @@ def load_trace(source: str | os.PathLike[str]) -> Run:
 
 
 def verify(source: Source) -> VerificationResult:
-    """Replay a run, a run's id or a trace file. The result has `valid`, and else the `error` and the `seq` at fault."""
+    """Replay a run, a run's id or a trace file. The result has `valid`, and else the `error` and the `seq` at fault.
+
+    For a run in a live world, its `caveat` says what that cannot establish.
+    """
     if isinstance(source, Run):
         return check_trace(source._trace)
     return check_trace(stored_trace(_store(), str(source)) if _is_id(source) else trace_file(os.fspath(source)))

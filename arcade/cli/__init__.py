@@ -14,7 +14,7 @@ from arcade.cli.commands import bench, doctor, levels, results, review, run, run
 from arcade.cli.host_keys import host_keys
 from arcade.cli.render.console import print_error
 from arcade.cli.validation import Commands, explain_options
-from arcade.errors import BadInput, BadTrace, StorageError
+from arcade.errors import BadInput, BadTrace, SessionFailed, StorageError
 from arcade.providers.credentials import InvalidCredentials
 from puzzles.core.world import BadLevel
 
@@ -72,7 +72,7 @@ def main() -> None:
     host_keys()
     try:
         app()
-    except (BadTrace, StorageError) as error:
+    except (BadTrace, SessionFailed, StorageError) as error:
         print_error(str(error))
         sys.exit(1)
     except (BadInput, BadLevel, InvalidCredentials) as error:

@@ -33,12 +33,14 @@ class EndedRun:
     end: RunFinished
     explorers: int
     """How many it sent."""
+    is_lost: bool = False
+    """Whether it gave a wrong answer in a live world. No move can follow that, so a fork starts before it."""
 
     def command(self, **limits: float) -> str | None:
         """A fork inherits no address, price or cap, and no effort when it names its agent, so each is spelled out."""
         if self.end.outcome not in CUT_SHORT:
             return None
-        words = [*_program(), "fork", self.run]
+        words = [*_program(), "fork", self.run, *(["--at", "fatal"] if self.is_lost else [])]
         for name, value in self._options(limits).items():
             words += [] if value is None else [flag_of(name), _typed(value)]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
@@ -73,9 +75,10 @@ class EndedRun:
         if models and self.end.fault == "bad_key":
             name = models[-1 if self.end.explorers_failed else 0][0].key_name(host_keys())
             return f"To continue, with a working key in {key_variables()[name]}:"
+        verb = "To retry from before the wrong answer" if self.is_lost else "To continue from this board"
         if all(credentials.is_free and not model.price for model, credentials in models):
-            return "To continue from this board:"
-        return f"To continue from this board, for up to ${lead.limits.max_cost:g} more:"
+            return f"{verb}:"
+        return f"{verb}, for up to ${lead.limits.max_cost:g} more:"
 
     def _options(self, changes: dict[str, float]) -> dict[str, object]:
         config, credentials = self.entrant.config, self.entrant.credentials

@@ -62,6 +62,8 @@ def export_training(store: Store, selection: Selection, outcome: Sequence[str] |
                 shutil.copyfileobj(source, stream)
     _warn_of_withheld(selection)
     chosen = "" if "all" in outcomes else f", from the runs that ended as {' or '.join(outcomes)}"
+    if any(run.attempts[-1].outcome == "claimed" for run in export.training_runs(selection, outcomes)):
+        warn("Some runs ended as claimed. That is the agent's own word, and nothing has checked it.")
     print_status(f"Wrote {pluralize(lines, 'conversation')}{f' to {output}' if output else ''}{chosen}.")
 
 

@@ -38,7 +38,7 @@ def play(plan: Plan, *, as_json: bool) -> None:
             break
     for words, command in () if as_json else ended.offers():
         out.print(plain(f"\n{words}\n") + plain(f"  {command}", "bold"), soft_wrap=True)
-    raise typer.Exit(1 if ended.end.outcome in ("failed", "interrupted") else 0)
+    raise typer.Exit(1 if ended.end.outcome in ("failed", "interrupted") and not ended.is_lost else 0)
 
 
 async def _play(plan: Plan, workspace_id: str | None, as_json: bool) -> EndedRun | None:
@@ -70,14 +70,16 @@ async def _play(plan: Plan, workspace_id: str | None, as_json: bool) -> EndedRun
         sums = ended.end.model_dump(
             mode="json", exclude={"seq", "at", "branch", "type", "secret_seed", "digest", "tool_call"}
         )
+        sums |= {"wrong_answer": True} if ended.is_lost else {}
         print_json(named | sums | ({"continue_command": command} if (command := ended.command()) else {}))
     return ended
 
 
-async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFinished, int]:
-    """Show a run until it ends. Gives its last event, and the number of its explorers."""
+async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFinished, int, bool]:
+    """Show a run until it ends. Gives its last event, the number of its explorers, and whether it answered wrongly."""
     from arcade.cli.render.activity import Activities
     from arcade.cli.render.live_run import watch
+    from arcade.live.scenes import is_wrong_answer
     from arcade.runs.feed import ProgressUpdate
 
     skip_animation = threading.Event()
@@ -104,7 +106,7 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
 
     shown = asyncio.create_task(asyncio.to_thread(show))
     shown.add_done_callback(lambda done: runtime.supervisor.halt(run.id) if done.exception() else None)
-    explorers = 0
+    explorers, is_lost = 0, False
     try:
         async for update in runtime.feed.follow_all(run.visitor, {run.id: 0}, progress=True):
             if isinstance(update, ProgressUpdate):
@@ -112,12 +114,13 @@ async def _follow(runtime: "Runtime", run: "Run", *, quiet: bool) -> tuple[RunFi
             else:
                 queue.put(events := [EVENT.validate_json(line) for line in update.lines])
                 explorers += sum(isinstance(event, BranchStarted) for event in events)
+                is_lost |= any(map(is_wrong_answer, events))
     finally:
         queue.put(None)
         await shown
     end = events[-1]
     assert isinstance(end, RunFinished)
-    return end, explorers
+    return end, explorers, is_lost
 
 
 def _batches(queue: SimpleQueue[list[Event] | None]) -> Iterator[list[Event]]:

@@ -51,7 +51,7 @@ def _as_score(trial: schema.Score, review: Review) -> Score:
     """What does not apply, or was not proved, is NaN, which Inspect leaves out of its metrics."""
     solved, cards = trial.outcome == "solved", {card.branch: card for card in review.card.branches}
     lead = cards.pop(LEAD)
-    graded = sum(lead.grades.values()) - lead.grades["unknown"]
+    graded = 0 if review.caveat else sum(lead.grades.values()) - lead.grades["unknown"]
     value = {
         "solved": int(solved),
         "moves_over_par": trial.moves / trial.par if solved and trial.par else nan,
@@ -70,6 +70,6 @@ def _as_score(trial: schema.Score, review: Review) -> Score:
         "fatal_move": review.fatal_move,
         "grades": lead.grades,
     }
-    return Score(
-        value=value, answer=" ".join(move.move for move in review.moves), explanation=review.summary, metadata=metadata
-    )
+    metadata |= {"wrong_answer": trial.wrong_answer, "caveat": review.caveat} if review.caveat else {}
+    answer = ("; " if review.caveat else " ").join(move.move for move in review.moves)
+    return Score(value=value, answer=answer, explanation=review.summary, metadata=metadata)

@@ -16,17 +16,21 @@ from arcade.errors import BadInput, NotOwner, OverLimit, SessionFailed, StorageE
 from arcade.external.tools import ALL_TOOLS, ListLevels, RunAuth, StartRun
 from arcade.journal.agent_tokens import new_agent_token
 from arcade.journal.values import EXTERNAL, ToolCall
+from arcade.live.family import LiveFamily
 from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import Runtime
+from arcade.settings import Settings
 from arcade.storage import retention
 from arcade.validation import explain
 from puzzles.core.blobs import Picture
 from puzzles.core.family import Family
 from puzzles.core.world import BadLevel
 from puzzles.registry import FAMILIES, family_named
+
+EXAMPLE_LEVELS = 3
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +62,7 @@ class ToolDispatcher:
             call = ToolCall(id="", name=name, arguments=json.dumps(arguments))
             tool = read_call(call, ALL_TOOLS)
             if isinstance(tool, ListLevels):
-                return await asyncio.to_thread(_list_levels, tool.family)
+                return await asyncio.to_thread(_list_levels, tool.family, self.runtime.settings)
             assert isinstance(tool, StartRun)
             return await self._start(tool)
         except NotOwner:
@@ -98,15 +102,25 @@ class ToolDispatcher:
         return Reply(answer.ok, answer.text, answer.pictures, {"run": auth.run, **fields})
 
 
-def _list_levels(only: str) -> Reply:
-    families = [family_named(only)] if only else FAMILIES.values()
-    ids = [level.id for family in families for level in family.levels()]
-    return Reply(True, "\n\n".join(map(_describe, families)), fields={"levels": ids})
+def _list_levels(only: str, settings: Settings) -> Reply:
+    """A live family has too many levels to list unasked."""
+    families = [family_named(only)] if only else [family for family in FAMILIES.values() if family.levels()]
+    listed = [family for family in families if only or not family.live]
+    ids = [level.id for family in listed for level in family.levels()]
+    parts = (_describe(family, settings, whole=family in listed) for family in families)
+    return Reply(True, "\n\n".join(parts), fields={"levels": ids})
 
 
-def _describe(family: Family) -> str:
+def _describe(family: Family, settings: Settings, *, whole: bool) -> str:
     lines = [f"# {family.name}: {family.tagline}{' You must be able to see pictures.' if family.needs_vision else ''}"]
-    lines += [f"- {level.id}: {level.blurb}" for level in family.levels()]
+    levels = family.levels()
+    lines += [f"- {level.id}: {level.blurb}" for level in (levels if whole else levels[:EXAMPLE_LEVELS])]
+    if not levels:
+        lines.append("It has no level that you can start.")
+    elif isinstance(family, LiveFamily):
+        if not whole:
+            lines.append(f'For all {len(levels):,}, call list_levels with the family "{family.name}".')
+        lines.append(family.problem(settings) or f"Each run draws its own page. A seed fixes it: {levels[0].id}@7")
     if fresh := ", ".join(f"{family.name}/{preset.name}@SEED" for preset in family.presets()):
         lines.append(f"Fresh levels, with any whole number as SEED: {fresh}")
     return "\n".join(lines)

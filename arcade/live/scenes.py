@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import PositiveInt, ValidationError
 
-from arcade.journal.values import Record
+from arcade.journal.events import Event
+from arcade.journal.values import LEAD, Record
 from arcade.live.world import Acted, Point, Verdict, View
 from puzzles.core.world import Scene
 
@@ -70,6 +71,12 @@ def verdict_of(scene: Scene) -> Verdict | None:
         case {"solved": bool(solved), "text": str(text)}:
             return Verdict(solved, text)
     return None
+
+
+def is_wrong_answer(event: Event) -> bool:
+    """Whether it is the move that lost its run. No scene before it has a verdict, so its patch has the whole one."""
+    verdict = verdict_of(event.patch) if event.type == "moved" and event.scene_hash and event.branch == LEAD else None
+    return verdict is not None and not verdict.solved
 
 
 def difference(scene: Scene, view: View) -> str | None:

@@ -79,7 +79,14 @@ def bench(
     values = agents or None, modes or None, max_cost, seed_offset, concurrency
     overrides = {key: value for key, value in zip(FLAGS, values, strict=True) if value is not None}
     plan = load_plan(
-        suite, settings, warn, overrides=overrides, flags=FLAGS, base_urls=base_urls, track=track_generation
+        suite,
+        settings,
+        warn,
+        overrides=overrides,
+        flags=FLAGS,
+        base_urls=base_urls,
+        track=track_generation,
+        plays_here=work,
     )
     keyring = make_keyring(base_urls, plan.providers, settings, keys, options["workspace_id"])
     plan, sweep_options = plan.with_each_entry(keyring.priced), SweepOptions(fresh, retry_failed, publish)

@@ -108,6 +108,8 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
     card = found.card
     out.print(plain(f"{found.level}, run {found.run}", "bold"))
     out.print(plain(found.summary), soft_wrap=True)
+    if found.caveat:
+        out.print(plain(found.caveat, "dim"), soft_wrap=True)
     if found.metric != "moves" and card.par is not None:  # Otherwise the summary has given these.
         out.print(plain(f"In {found.metric}: {card.length:,}, against a par of {card.par_length:,}."))
     for one in card.discoveries:
@@ -131,6 +133,26 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
         out.print()
         print_table(["Explorer", "Claimed", "Replay", "Fatal move", "Adopted"], map(_explorer_row, found.explorers))
     _print_mistakes(found.mistakes, every_move)
+    if found.caveat:
+        _print_ungraded_moves(found, every_move)
+    else:
+        _print_graded_moves(found, every_move)
+
+
+def _print_ungraded_moves(found: "Review", every_move: bool) -> None:
+    explored = {one.branch: one.moves for one in found.explorers}
+    for branch, moves in (
+        {"lead": found.moves, **explored} if every_move else {"lead": found.moves[-NOTABLE:]}
+    ).items():
+        if moves:
+            out.print()
+            rows = ([str(move.number), move.move, _source(move), _verdict(move)] for move in moves)
+            print_table([f"Move of {branch}", "", "Source", "Verdict"], rows)
+    if not every_move and len(found.moves) > NOTABLE:
+        out.print(f"Not listed: {pluralize(len(found.moves) - NOTABLE, 'earlier move')}. --all lists every move.")
+
+
+def _print_graded_moves(found: "Review", every_move: bool) -> None:
     doubtful = [move for move in found.moves if move.grade not in ("best", "exploring") and not move.on_dead_board]
     notable = _notable(doubtful)
     by_branch = {"lead": found.moves, **{one.branch: one.moves for one in found.explorers}}
@@ -191,15 +213,17 @@ def _move_row(move: "GradedMove") -> list[str]:
     if move.grade == "unknown" and move.solvable is not None:
         grade = "still solvable" if move.solvable else "lost by here"
     left = "lost" if move.solvable is False else describe_bounds(move.lower_bound, move.upper_bound) or "unknown"
+    return [str(move.number), move.move, grade, left, _source(move), "; ".join(_notes(move))]
+
+
+def _source(move: "GradedMove") -> str:
     source = move.explorer or (f"helper {move.helper}" if move.helper else move.source)
-    return [
-        str(move.number),
-        move.move,
-        grade,
-        left,
-        f"matches {source}" if move.matched else source,
-        "; ".join(_notes(move)),
-    ]
+    return f"matches {source}" if move.matched else source
+
+
+def _verdict(move: "GradedMove") -> str:
+    """Of a live world's checker."""
+    return "solved" if move.distance == 0 else move.cause or ""
 
 
 def _notes(move: "GradedMove") -> Iterator[str]:

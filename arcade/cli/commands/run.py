@@ -29,6 +29,8 @@ def run(
     With _EXPLORER after it, each of those names a key for explorers alone.
 
     With --json: id, level, agent, mode, the totals of run_finished, and continue_command if it was cut short.
+
+    A web task that was answered wrongly has the outcome failed, and wrong_answer.
     """
     from arcade.runs.run import SeededLevel
 

@@ -11,6 +11,7 @@ from arcade.cli.render.console import (
     FormatOption,
     agent_label,
     out,
+    outcome_label,
     print_records,
     run_cost,
 )
@@ -124,5 +125,6 @@ def _row(run: "RunSummary") -> list[str]:
     )
     agent = agent_label(run.agent, run.agent_kind, run.agent_name, run.played_by)
     mode, cost = ("", "none") if run.played_by == "person" else (run.mode, cost)
-    outcome = f"{run.outcome} ({run.cause})" if run.cause in ("provider", "service") else run.outcome or "in play"
-    return [run.id, run.level, agent, mode, outcome.replace("_", " "), str(run.moves), cost, marks]
+    outcome = outcome_label(run.outcome) if run.outcome else "in play"
+    outcome += f" ({run.cause})" if run.cause in ("provider", "service") else ""
+    return [run.id, run.level, agent, mode, outcome, str(run.moves), cost, marks]

@@ -136,7 +136,7 @@ def _json_lines(trace: "Trace") -> Iterator[bytes]:
 def verify(source: RunOrFile, as_json: AsJson = False) -> None:
     """Replay every branch of a run, and name the first event that fails. A file needs no network, key or database.
 
-    With --json: valid, error and seq.
+    With --json: valid, error and seq, and for a run in a live world a caveat on what that cannot establish.
     """
     from arcade.traces.file import trace_file
     from arcade.traces.verify import check_trace
@@ -153,7 +153,8 @@ def verify(source: RunOrFile, as_json: AsJson = False) -> None:
     elif verdict.error:
         out.print(plain("Not valid. ", "bold red") + plain(verdict.error), soft_wrap=True)
     else:
-        out.print(plain("Valid. ", "bold green") + plain("Every move, refusal, snapshot, claim and sum holds."))
+        holds = verdict.caveat or "Every move, refusal, snapshot, claim and sum holds."
+        out.print(plain("Valid. ", "bold green") + plain(holds), soft_wrap=True)
     raise typer.Exit(0 if verdict.valid else 1)
 
 

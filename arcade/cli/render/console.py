@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.text import Text
 
-from arcade.journal.values import BY_HAND, AgentKind, PlayedBy, calls_model
+from arcade.journal.values import BY_HAND, AgentKind, Outcome, PlayedBy, calls_model
 from arcade.money import cost, dollars
 from arcade.text import csv_text, escaped
 
@@ -106,6 +106,10 @@ def run_cost(settled: float | None, estimated: float | None, *, at_most: bool, c
     """Of a stored run or branch. `called` says that it called a model, which is then free if nothing is owed."""
     shown = cost(settled, at_most=at_most, free=called and settled == 0 and not estimated)
     return f"{shown} + {dollars(estimated)} estimated" if estimated else shown
+
+
+def outcome_label(outcome: Outcome) -> str:
+    return "claimed (unchecked)" if outcome == "claimed" else outcome.replace("_", " ")
 
 
 def agent_label(agent: str, kind: AgentKind, name: str | None = None, played_by: PlayedBy | None = None) -> str:

@@ -3,10 +3,11 @@
 from rich.text import Text
 
 from arcade.agents.endings import fault_disclaimer
-from arcade.cli.render.console import agent_label, plain
+from arcade.cli.render.console import agent_label, outcome_label, plain
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD, LostTime, Price, ReportStatus, Role, Usage, calls_model
 from arcade.money import cost
+from arcade.reviews.endings import WRONG_ANSWER
 from arcade.text import format_duration, pluralize
 
 BRANCH_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "bright_red")
@@ -25,8 +26,11 @@ def branch_name(branch: str) -> Text:
     return plain(f"{branch:<{BRANCH_WIDTH}}", colour)
 
 
-def describe_event(event: ev.Event) -> Text | None:
-    """None for what the board shows better. `arcade export` has every event whole."""
+def describe_event(event: ev.Event, *, is_lost: bool = False) -> Text | None:
+    """None for what the board shows better. `arcade export` has every event whole.
+
+    `is_lost` says that a live world's checker has judged against the lead.
+    """
     match event:
         case ev.RunStarted():
             agent = agent_label(event.agent, event.agent_kind, event.agent_name)
@@ -39,14 +43,14 @@ def describe_event(event: ev.Event) -> Text | None:
             return _reply(event)
         case ev.Checkpoint():
             said = event.model_dump(include={"plan", "goal", "hypothesis", "confidence"}).items()
-            parts = (f"{name.title()}: {_short(str(value))}" for name, value in said)
-            return plain(" ".join([_short(event.observation), *parts]))
+            parts = (f"{name.title()}: {shortened(str(value))}" for name, value in said)
+            return plain(" ".join([shortened(event.observation), *parts]))
         case ev.Rejected():
-            return plain(f"refused {_short(event.move, 40)}: {_short(event.reason)}", "red")
+            return plain(f"refused {shortened(event.move, 40)}: {shortened(event.reason)}", "red")
         case ev.Rewound():
             return plain(f"goes back to revision {event.to}")
         case ev.BranchStarted():
-            return plain(f"branches off: {_short(event.question)}")
+            return plain(f"branches off: {shortened(event.question)}")
         case ev.BranchReported():
             return _report(event)
         case ev.HelperStarted():
@@ -54,21 +58,22 @@ def describe_event(event: ev.Event) -> Text | None:
                 f"runs helper {event.helper} ({pluralize(len(event.code.splitlines()), 'line')}, {event.sandbox})"
             )
         case ev.HelperFinished():
-            message = f"helper {event.helper}: {event.status} in {event.seconds:.2f} s. {_short(event.output)}"
+            message = f"helper {event.helper}: {event.status} in {event.seconds:.2f} s. {shortened(event.output)}"
             return plain(message, "dim" if event.status == "ok" else "red")
         case ev.Hint():
-            return plain(f"gets a hint from a person: {_short(event.text)}", "yellow")
+            return plain(f"gets a hint from a person: {shortened(event.text)}", "yellow")
         case ev.Notice():
             return _notice(event)
         case ev.RunFinished():
-            style = "bold green" if event.outcome == "solved" else "bold red"
-            outcome = "" if event.outcome == "solved" else f"{event.outcome.replace('_', ' ')}: "
-            return plain(f"{outcome}{_short(event.reason, 1_000)}", style) + plain(_not_charged(event), "dim")
+            style = {"solved": "bold green", "claimed": "bold yellow"}.get(event.outcome, "bold red")
+            label = WRONG_ANSWER if is_lost and event.cause == "agent" else outcome_label(event.outcome)
+            outcome = "" if event.outcome == "solved" else f"{label}: "
+            return plain(f"{outcome}{shortened(event.reason, 1_000)}", style) + plain(_not_charged(event), "dim")
     return None
 
 
 def describe_moves(written: str, number: int, adopted: str | None) -> Text:
-    return plain(f"plays {pluralize(number, 'move')}{f' from {adopted}' if adopted else ''}: {_short(written)}")
+    return plain(f"plays {pluralize(number, 'move')}{f' from {adopted}' if adopted else ''}: {shortened(written)}")
 
 
 def describe_usage(usage: Usage | None) -> str:
@@ -120,10 +125,10 @@ def _price(price: Price | None) -> str:
 def _reply(event: ev.Replied) -> Text:
     source = event.price.source if event.price else None
     paid = cost(event.cost_usd, at_most=source == "assumed" and not event.cost_reported, free=source == "free")
-    called = _short(", ".join(call.name for call in event.tool_calls), 120) or "no tool"
+    called = shortened(", ".join(call.name for call in event.tool_calls), 120) or "no tool"
     did = {"cut_off": "unfinished", "context_full": "the context is full"}.get(event.stop, f"calls {called}")
     billed = f"; {paid}" if event.usage else ""
-    words = plain(f"{_short(event.text)} " if event.text.strip() else "")
+    words = plain(f"{shortened(event.text)} " if event.text.strip() else "")
     if refusal := event.refusal:
         category = f" ({refusal.category})" if refusal.category else ""
         words += plain(f"refuses{category}{f': {refusal.explanation}' if refusal.explanation else ''} ", "red")
@@ -134,10 +139,10 @@ def _report(event: ev.BranchReported) -> Text:
     replay = event.replay
     truth = f"{pluralize(len(replay.moves), 'move')}, {'solved' if replay.solved else 'not solved'}"
     if event.status == "called_off":
-        return plain(f"{_short(event.summary)} Its own board: {truth}.", "dim")
+        return plain(f"{shortened(event.summary)} Its own board: {truth}.", "dim")
     unclaimed = f"{UNREPORTED.get(event.status, 'ended')}, with no report"
     claim = {True: "claims a solution", False: "claims no solution", None: unclaimed}[event.solves]
-    return plain(f"{claim}; replay: {truth}. {_short(event.summary)}")
+    return plain(f"{claim}; replay: {truth}. {shortened(event.summary)}")
 
 
 def _notice(event: ev.Notice) -> Text | None:
@@ -148,10 +153,10 @@ def _notice(event: ev.Notice) -> Text | None:
             return plain(event.text, "red")
         case "cut_off" | "correction":  # Their words are addressed to the model.
             what = "cut off" if event.kind == "cut_off" else "bad call"
-            return plain(f"{what}. ", "yellow") + plain(f'The model is told: "{_short(event.text, 400)}"', "dim")
+            return plain(f"{what}. ", "yellow") + plain(f'The model is told: "{shortened(event.text, 400)}"', "dim")
     return plain(event.text, "yellow")
 
 
-def _short(text: str, limit: int = 240) -> str:
+def shortened(text: str, limit: int = 240) -> str:
     line = " ".join(text.split())
     return line if len(line) <= limit else f"{line[:limit]}..."

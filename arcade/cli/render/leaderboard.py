@@ -17,11 +17,16 @@ HEADER = ("", "Solved", "Rate (95%)", "Par", "$/solve", "Time", "Fatal", "Claims
 MAX_SENTENCES = 15
 MAX_MESSAGES = 3
 NONE = "-"
-ENDINGS = {"gave_up": "gave up", "out_of_budget": "hit a limit", "failed": "refused, crashed or made no valid call"}
+ENDINGS = {
+    "gave_up": "gave up",
+    "out_of_budget": "hit a limit",
+    "failed": "refused, crashed or made no valid call",
+    "wrong_answer": "gave a wrong answer",
+}
 KEY = (
     "Rate weighs each level the same. Par is moves over the fewest possible, Time is the median, Fatal is the share "
-    "of runs that lost the board, and Claims is the share of explorers' claims that were true. Cut-offs are "
-    "replies that reached their limit, and faults are provider calls that failed."
+    "of runs that lost the board or answered wrongly, and Claims is the share of explorers' claims that were true. "
+    "Cut-offs are replies that reached their limit, and faults are provider calls that failed."
 )
 
 
@@ -183,6 +188,8 @@ def _notes(entry: EntryResult) -> Iterator[str]:
         yield f"With every run finished, its rate will be from {_bounds(figures)}."
     if lost := [f"{runs:,} {ENDINGS.get(end, end)}" for end, runs in figures.endings.items() if end != "solved"]:
         yield f"Not solved: {', '.join(lost)}."
+    if entry.caveat:
+        yield entry.caveat
     if mean := entry.economy:
         took = f"{mean.actions:.1f} actions, {mean.wrong_attempts:.1f} wrong attempts and {_time(mean.seconds)}"
         yield f"On average a solve took {took}."

@@ -12,9 +12,11 @@ from arcade.cli.render.activity import Activities
 from arcade.cli.render.board import SMALLEST_ROWS, BoardViewport
 from arcade.cli.render.console import out, plain
 from arcade.cli.render.events import branch_name, describe_event, describe_misses, describe_moves, describe_usage
+from arcade.cli.render.live_world import LiveNarrator
 from arcade.journal import events as ev
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, calls_model
+from arcade.live.scenes import is_wrong_answer
 from arcade.money import cost, dollars
 from arcade.runs.run import SeededLevel
 from arcade.text import format_duration, pluralize
@@ -33,8 +35,9 @@ def watch(
     start: SeededLevel, activities: Activities, skip_animation: threading.Event, batches: Iterable[list[ev.Event]]
 ) -> None:
     """Show events as they come, replaying the lead's moves on a board of its own. An empty batch is a clock tick."""
-    world = base_world(family_named(start.level.family).build(start.level, start.seed))
-    screen = Screen(workspace_after(world, start.inherited_moves), activities)
+    family = family_named(start.level.family)
+    world = None if family.live else base_world(family.build(start.level, start.seed))
+    screen = Screen(None if world is None else workspace_after(world, start.inherited_moves), activities)
     with Live(console=out, auto_refresh=False, transient=True, vertical_overflow="crop") as live:
         for events in batches:
             for event in events:
@@ -52,12 +55,15 @@ def watch(
 class Screen:
     started: ev.RunStarted
 
-    def __init__(self, board: Workspace, activities: Activities) -> None:
+    def __init__(self, board: Workspace | None, activities: Activities) -> None:
+        """A live world has no `board`."""
         self.batch: list[ev.Moved] = []
         """Moves not shown yet. An event of another kind always follows them at once."""
         self._board = board
         self._activities = activities
-        self._viewport = BoardViewport(board.world, colour=out.color_system is not None, crop=out.is_terminal)
+        self._viewport = board and BoardViewport(board.world, colour=out.color_system is not None, crop=out.is_terminal)
+        self._narrator = None if board else LiveNarrator()
+        self._is_lost = False
         self._drawing = Text()
         self._drawn_for: tuple[int, int, int] | None = None
         """The revision, rows and columns of `_drawing`. A picture is slow to draw."""
@@ -73,14 +79,18 @@ class Screen:
         self._bad_calls += isinstance(event, ev.Notice) and event.kind == "correction"
         if isinstance(event, ev.RunStarted):
             self.started = event
-        if isinstance(event, ev.Moved):
+        self._is_lost |= is_wrong_answer(event)
+        if isinstance(event, ev.Moved) and self._board:
             self.batch.append(event)
-        elif words := describe_event(event):
+        elif words := describe_event(event, is_lost=self._is_lost):
             if isinstance(event, ev.Notice) and event.kind == "retry":
                 words += plain(f" Waited so far: {format_duration(self._activities.waited(event.branch))}.", "yellow")
             _write(event.branch, words)
+        for words in self._narrator.describe(event) if self._narrator else ():
+            _write(event.branch, words)
 
     def play_batch(self, live: Live, skip_animation: threading.Event) -> None:
+        assert self._board
         first, moves = self.batch[0], [event.move for event in self.batch]
         self.batch = []
         _write(first.branch, describe_moves(self._board.world.format_moves(moves), len(moves), first.adopted))
@@ -103,16 +113,16 @@ class Screen:
         rows = out.height - METER_ROWS
         drawing = self._draw(max(SMALLEST_ROWS, rows - self._activities.rows_needed))
         doing = self._activities.lines(rows - drawing.plain.count("\n") - 1, out.width)
-        return [Text(), *doing, *self._meter(), Text(), drawing]
+        return [Text(), *doing, *self._meter(), *([Text(), drawing] if self._board else [])]
 
     def _draw(self, rows: int) -> Text:
-        if self._drawn_for != (wanted := (self._board.revision, rows, out.width)):
+        if self._board and self._viewport and self._drawn_for != (wanted := (self._board.revision, rows, out.width)):
             self._drawn_for = wanted
             self._drawing = self._viewport.draw(self._board.state, rows=rows, columns=out.width)
         return self._drawing
 
     def _meter(self) -> list[Text]:
-        totals, moves = self._run, pluralize(self._board.revision, "move")
+        totals, moves = self._run, pluralize(self._board.revision if self._board else self._run.moves, "move")
         if totals.moves_in_all_branches > totals.moves:
             moves += f" ({totals.moves_in_all_branches:,} in all branches)"
         if not calls_model(self.started.agent):

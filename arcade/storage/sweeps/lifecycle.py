@@ -81,11 +81,13 @@ def abandon_failed(db: Connection, sweep: str) -> None:
 def _secret_keepers(sweep: str) -> Select[Any]:
     """The numbers of the begun trials whose player could use the answer, were its seed published."""
     hiding = [name for name, family in FAMILIES.items() if family.hides_answer]
+    # A live level with a seed in its id takes nothing from the secret one.
+    is_fixed = runs.c.family.in_([name for name in hiding if FAMILIES[name].live]) & runs.c.level.contains("@")
     return (
         select(trials.c.number)
         .join_from(trials, runs, runs.c.id == trials.c.run)
         .where(trials.c.sweep == sweep, runs.c.shared_seed.is_not(None))
-        .where(runs.c.agent_kind.in_(("model", "plugin")), runs.c.family.in_(hiding))
+        .where(runs.c.agent_kind.in_(("model", "plugin")), runs.c.family.in_(hiding), ~is_fixed)
     )
 
 

@@ -21,6 +21,8 @@ class Assistance(Record):
     """The lead's."""
     helper_moves: int
     """Those of them that a helper had printed."""
+    wrong_answers: int = 0
+    """That explorers gave on their copies of a live world."""
 
 
 class Score(Record):
@@ -49,6 +51,12 @@ class Score(Record):
     """The first release did not record it."""
     unmeasured: bool = False
     """Whether a paid reply came with no usage, so that `cost_usd` is too low."""
+    wrong_answer: bool = False
+    """Whether a live world's checker judged against it. Its `outcome` is then `failed`."""
+
+    @property
+    def ending(self) -> str:
+        return "wrong_answer" if self.wrong_answer else self.outcome
 
 
 class SweepSummary(Record):

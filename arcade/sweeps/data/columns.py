@@ -9,7 +9,7 @@ from arcade.storage.sweeps.schema import TrialState
 from puzzles.core.world import ObservationKind
 from puzzles.solving.grading import Grade
 
-ReviewState = Literal["complete", "partial", "withheld", "unavailable"]
+ReviewState = Literal["complete", "partial", "ungraded", "withheld", "unavailable"]
 
 
 class Keys(Record):
@@ -88,20 +88,21 @@ class _Run(Keys):
     solved: bool | None
     """Empty unless the run counts in a solve rate."""
     outcome: Outcome | None = None
-    """How it ended. Empty while it is in play."""
+    """How it ended. Empty while it is in play. `claimed` is the agent's unchecked word, and never a solve."""
     cause: Cause | None = None
     """Who or what [ended it](../traces.md#causes). The first release did not record it."""
     reason: str | None
     """Why it ended, or why the trial failed."""
     review: ReviewState | None = None
     """`partial` has some `unknown` grade. `withheld` is in play, or shares its secret seed with a run that has not
-    ended. `unavailable` cannot be replayed here, as when its family is not installed. Those two have no grades."""
+    ended. `unavailable` cannot be replayed here, as when its family is not installed. Those two have no grades.
+    `ungraded` is in a live world, where the checker's verdict is the only grade."""
     moves: int | None = None
     """That lead to the real board's last position."""
     all_moves: int | None = None
     """Played by all branches together. The replay of a report is not counted: see `report_moves` in `branches`."""
     refused: int | None = None
-    """Moves that the rules refused, in any branch or in the replay of its report: the review's `wrong_attempts`."""
+    """Moves that the rules refused, in any branch or in the replay of its report."""
     par: int | None = None
     """The fewest moves that solve the level, if that was proved."""
     metric: str | None = None
@@ -115,7 +116,7 @@ class _Run(Keys):
     fatal_move: int | None = None
     """The `number` of the lead's first fatal move."""
     fatal_kind: str | None = None
-    """How the board was lost, such as `crate in a corner`."""
+    """How the board was lost, such as `crate in a corner`, or in a web task `wrong answer`."""
     explorers: int | None = None
     """How many were sent."""
     claims: int | None = None

@@ -136,7 +136,7 @@ async def _select_run(store: Store, run: RunSummary) -> Selection:
         family=run.family,
         agent=run.agent,
         mode=run.mode,
-        solved=run.outcome == "solved" if counts else None,
+        solved=run.outcome == "solved" if counts and run.outcome != "claimed" else None,
         cost_usd=spent if counts and not run.estimated_usd else None,
         spent_usd=spent,
         reserved_usd=run.estimated_usd,

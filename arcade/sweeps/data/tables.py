@@ -85,7 +85,7 @@ def _played(run: SelectedRun, game: Game, grades: Grades) -> Cells:
 def _review_state(run: SelectedRun, review: Review | None) -> ReviewState:
     if review is None:
         return "unavailable" if run.is_open else "withheld"
-    return "complete" if review.complete else "partial"
+    return "ungraded" if review.caveat else "complete" if review.complete else "partial"
 
 
 def _findings(review: Review | None) -> Cells:

@@ -9,9 +9,11 @@ from arcade.journal.values import has_helpers
 from arcade.runs.entrant import CredentialSource
 from arcade.runs.helpers import wait_for_sandbox
 from arcade.runs.runtime import Runtime
+from arcade.settings import Settings
 from arcade.storage.store import Store
 from arcade.storage.sweeps import plans
 from arcade.storage.sweeps.plans import EarlierSweep, EntryRow, EntryTexts, Start
+from arcade.sweeps.suite.levels import install_problem
 from arcade.sweeps.suite.plan import Entry, Plan, board_id
 from arcade.sweeps.suite.traits import SandboxName, join_names
 from puzzles.registry import FAMILIES, family_version
@@ -41,16 +43,18 @@ async def on_this_machine(
 
 async def bind_entries(runtime: Runtime, sweep: str, credentials_of: CredentialSource) -> dict[str, Entry]:
     """The entries that this process can play, by id. Raises `Conflict` if it would play one differently."""
-    await _require_same_families(runtime.store, sweep)
+    await _require_same_families(runtime.store, runtime.settings, sweep)
     stored = await load_entries(runtime.store, sweep)
     return await bind_to(runtime.store, sweep, await on_this_machine(stored.values(), credentials_of, runtime.sandbox))
 
 
-async def _require_same_families(store: Store, sweep: str) -> None:
+async def _require_same_families(store: Store, settings: Settings, sweep: str) -> None:
     for family, board in (await plans.board_by_family(store, sweep)).items():
         if family not in FAMILIES:
             missing = f"The sweep has levels of the family {family}, which is not installed here."
             raise Conflict(FAMILIES.problem(family) or missing)
+        if problem := install_problem([family], settings):
+            raise Conflict(problem)
         if (version := family_version(family)) and board != board_id(await plans.level_of(store, sweep, board)):
             raise Conflict(
                 f"The family {family} here ({version}) differs from the one that began the sweep. Start a new sweep."

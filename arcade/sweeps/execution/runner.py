@@ -13,6 +13,7 @@ from arcade import pools
 from arcade.errors import BadInput, Conflict, NotFound, OverLimit, SessionFailed, StorageError
 from arcade.journal.events import EVENT, RunFinished
 from arcade.journal.values import AGENT_CAUSES, Cause, Outcome
+from arcade.live.family import live_family
 from arcade.quotas import OPERATOR, Visitor
 from arcade.runs.background import run_periodically
 from arcade.runs.create import create_run
@@ -25,6 +26,7 @@ from arcade.storage.sweeps import lifecycle, plans, trials, workers
 from arcade.storage.sweeps.schema import Score
 from arcade.storage.sweeps.trials import Trial
 from arcade.sweeps.execution.admission import AdmissionPolicy
+from arcade.sweeps.execution.browsers import BrowserSlots
 from arcade.sweeps.execution.budget import SweepBudget
 from arcade.sweeps.execution.entries import bind_entries
 from arcade.sweeps.execution.scoring import score_run
@@ -33,6 +35,8 @@ from arcade.sweeps.suite.schema import MAX_CONCURRENCY
 from puzzles.core.world import BadLevel
 
 MAX_EXPLORER_FAILURES = 3
+MAX_LIVE_RETRIES = 2
+"""Of a trial in a live world that the service fails, as when its browser crashes."""
 QUEUED_AHEAD = 50
 """Trials that are offered beyond the concurrency limit, for other workers to take."""
 
@@ -69,6 +73,10 @@ class TrialRunner:
         """Of the runs that it has started and not yet scored."""
         self._explorer_failures = Counter[str]()
         """In a row, by entry."""
+        self._browsers = BrowserSlots(visitor, lambda: self._ending.done())
+        self._has_live_levels = False
+        self._live_retries = Counter[int]()
+        """By trial number."""
         self._has_room = asyncio.Event()
         """Wakes the scheduler before its next poll."""
         self._has_room.set()
@@ -101,6 +109,7 @@ class TrialRunner:
     async def prepare(self) -> None:
         self._entries = await bind_entries(self._runtime, self.sweep, self._credentials_of)
         self._policy = await AdmissionPolicy.load(self.store, self.sweep)
+        self._has_live_levels = any(map(live_family, await plans.board_by_family(self.store, self.sweep)))
         self.concurrency = min(self.concurrency, await lifecycle.concurrency(self.store, self.sweep))
 
     async def play(self, number: int) -> None:
@@ -159,7 +168,7 @@ class TrialRunner:
 
     async def _play(self, number: int) -> None:
         try:
-            if not self._ending.done() and (trial := (await self._runnable()).get(number)):
+            if trial := await self._if_runnable(number):
                 if trial.entry in self._entries:
                     await self._play_and_settle(trial)
                 else:
@@ -173,21 +182,35 @@ class TrialRunner:
             del self._tasks[number]
             self._has_room.set()
 
+    async def _if_runnable(self, number: int) -> Trial | None:
+        return None if self._ending.done() else (await self._runnable()).get(number)
+
     async def _play_and_settle(self, trial: Trial) -> None:
+        is_live = self._has_live_levels and live_family(
+            (await plans.level_of(self.store, self.sweep, trial.board)).family
+        )
+        needs_browser, may_retry = is_live and trial.state == "waiting", False
         try:
-            if trial.state == "waiting":
-                trial = trial._replace(state="playing", run=await self._begin_attempt(trial))
-            result = await self._await_and_score(trial)
+            async with self._browsers.turn() if needs_browser else nullcontext(self._visitor) as visitor:
+                if needs_browser and await self._if_runnable(trial.number) != trial:
+                    return  # While it waited, the sweep ended or the cap was spent.
+                if trial.state == "waiting":
+                    trial = trial._replace(state="playing", run=await self._begin_attempt(trial, visitor))
+                end = await self._await_end(trial)
+            result, may_retry = await self._score(trial), end is not None and end.cause == "service"
         except (Conflict, NotFound, StorageError):
             raise
         except (BadInput, BadLevel, OverLimit, SessionFailed) as error:
-            result = str(error)
+            result, may_retry = str(error), isinstance(error, SessionFailed)
         except Exception:
             log.exception("A trial of sweep %s crashed", self.sweep)
             result = "The arcade hit an error of its own. See its log."
+        if is_live and may_retry and result and self._live_retries[trial.number] < MAX_LIVE_RETRIES:
+            self._live_retries[trial.number] += 1
+            result = None
         await trials.settle(self.store, trial, result)
 
-    async def _begin_attempt(self, trial: Trial) -> str:
+    async def _begin_attempt(self, trial: Trial, visitor: Visitor) -> str:
         entry, sandbox = self._entries[trial.entry], self._runtime.sandbox.status().name
         if (planned := entry.traits.get("sandbox")) and planned != sandbox:
             raise BadInput(f"This entry's sandbox is {planned}, and the arcade's has become {sandbox}.")
@@ -201,13 +224,13 @@ class TrialRunner:
         budget = SweepBudget(self.store, self.sweep, run, entry, scope, lambda: self._policy)
         attempt = Attempt(run, partial(trials.begin_attempt, self.store, trial), budget, resumed)
         start = SeededLevel(level, seed, shared_as=seed_name)
-        await create_run(self._runtime, self._visitor, start, *entrant, attempt=attempt)
+        await create_run(self._runtime, visitor, start, *entrant, attempt=attempt)
         self._budgets[run] = budget
         if self._ending.done():
             self.leave()
         return run
 
-    async def _await_and_score(self, trial: Trial) -> Score | str | None:
+    async def _await_end(self, trial: Trial) -> RunFinished | None:
         assert trial.run
         last = ""
         try:
@@ -217,16 +240,20 @@ class TrialRunner:
             budget = self._budgets.pop(trial.run, None)
         if budget and budget.exhausted:
             await trials.mark_out_of_budget(self.store, trial)
-        await self._stop_if_explorers_keep_failing(trial, last)
+        end = EVENT.validate_json(last) if last else None
+        if not isinstance(end, RunFinished):
+            return None
+        await self._stop_if_explorers_keep_failing(trial, end)
+        return end
+
+    async def _score(self, trial: Trial) -> Score | str | None:
+        assert trial.run
         if (await self.store.summary(trial.run)).outcome in ("stopped", "interrupted"):
             return None
         return await pools.SCORES.run(self._visitor, self.store.blocking_job(score_run, trial.run))
 
-    async def _stop_if_explorers_keep_failing(self, trial: Trial, last_event: str) -> None:
+    async def _stop_if_explorers_keep_failing(self, trial: Trial, end: RunFinished) -> None:
         """Each such run pays for its lead before it fails. Only a run that is played to its end restarts the count."""
-        end = EVENT.validate_json(last_event) if last_event else None
-        if not isinstance(end, RunFinished):
-            return
         if end.explorers_failed and end.cause == "provider" and end.cost_usd:
             self._explorer_failures[trial.entry] += 1
             if self._explorer_failures[trial.entry] == MAX_EXPLORER_FAILURES:

@@ -53,22 +53,28 @@ def score_run(store: Store, run: str) -> Score | str | None:
         return f"The run does not verify. {error}"
     keep_brief_reviews(store, [found])
     claims = [one.claim_held for one in found.explorers if one.claim_held is not None]
-    solvable = found.moves[-1].solvable if found.moves else found.solvable
+    wrong_answer = bool(found.caveat and found.fatal)
     return Score(
         outcome=end.outcome,
         moves=end.moves,
         all_moves=sum(branch.moves for branch in found.card.branches),
-        refused=found.card.wrong_attempts,
+        refused=sum(branch.refused for branch in found.card.branches),
         par=found.card.par,
         difficulty=found.card.par_length,
         cost_usd=found.card.cost_usd and round(found.card.cost_usd - tally.resume_usd, 12),
         seconds=found.card.seconds,
-        fatal=None if solvable is None else bool(found.solvable is not False and not solvable),
+        fatal=wrong_answer if found.caveat else _lost_the_board(found),
         claims=len(claims),
         true_claims=sum(claims),
         assistance=_assistance(found, tally.helpers),
         unmeasured=tally.is_unmeasured,
+        wrong_answer=wrong_answer,
     )
+
+
+def _lost_the_board(review: Review) -> bool | None:
+    solvable = review.moves[-1].solvable if review.moves else review.solvable
+    return None if solvable is None else review.solvable is not False and not solvable
 
 
 def _got_further(trace: Trace) -> bool:
@@ -83,6 +89,7 @@ def _assistance(review: Review, helpers: int) -> Assistance:
         helpers_run=helpers,
         moves=len(review.moves),
         helper_moves=sum(_from_helpers(review)),
+        wrong_answers=review.card.wrong_attempts - sum(branch.refused for branch in review.card.branches),
     )
 
 

@@ -9,6 +9,7 @@ from functools import partial
 
 from arcade.errors import BadInput, Conflict, StorageError
 from arcade.levels.sizes import level_bytes
+from arcade.live.family import live_family
 from arcade.quotas import MEGABYTE, Visitor
 from arcade.runs.background import run_periodically
 from arcade.runs.entrant import CredentialSource
@@ -18,6 +19,7 @@ from arcade.storage.sweeps import lifecycle, plans
 from arcade.storage.sweeps.schema import SweepSummary
 from arcade.sweeps.execution.entries import bind_entries, load_entries
 from arcade.sweeps.execution.runner import TrialRunner, wait_or_cancel
+from arcade.sweeps.suite.levels import install_problem
 from arcade.sweeps.suite.model_checks import check_models
 from arcade.sweeps.suite.plan import Plan
 from arcade.sweeps.suite.schema import Suite
@@ -45,6 +47,11 @@ class VisitorSweeps:
         self, visitor: Visitor, plan: Plan, credentials_of: CredentialSource, *, unattended: bool
     ) -> tuple[str, str]:
         """The new sweep's id and owner token. The caller has passed its suite to `check_suite`."""
+        families = {level.family for level in plan.levels}
+        if problem := await asyncio.to_thread(install_problem, families, self._runtime.settings):
+            raise BadInput(problem)
+        if any(map(live_family, families)) and not visitor.must_wait_for("browsers"):
+            visitor.check("browsers", 1)  # The service may allow none.
         await check_models(plan.entries, credentials_of)
         plan, token = plan.with_each_entry(lambda entry: entry.priced_for(credentials_of)), new_token()
         rows = await asyncio.to_thread(plan.rows)

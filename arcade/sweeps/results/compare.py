@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from arcade.storage.sweeps.results import SweepData, TrialResult, Trials
+from arcade.storage.sweeps.results import SuiteLevel, SweepData, TrialResult, Trials
 from arcade.sweeps.results import sentences as words
 from arcade.sweeps.results.intervals import DIGITS, rate_difference, unbounded_difference, widened
 from arcade.sweeps.results.metrics import mean_costs, mean_moves, share_bounds, solved_shares
@@ -13,7 +13,7 @@ from arcade.sweeps.results.schema import Comparison, Difference, EntryResult, Gr
 from arcade.sweeps.suite.plan import Entry
 from arcade.sweeps.suite.traits import EXPLORER_TRAITS
 from arcade.text import pluralize
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, is_fresh
 
 MAX_PAIRS = 300
 """Every pair of 25 entries."""
@@ -24,7 +24,7 @@ def compare(
 ) -> tuple[list[Comparison], int]:
     """The comparisons, and how many pairs were left out."""
     trials = data.trials
-    hiding = {board.id for board in data.boards if board.family in FAMILIES and FAMILIES[board.family].hides_answer}
+    hiding = {board.id for board in data.boards if _has_a_secret(board)}
     real_moves = {entry.id: mean_moves(trials[entry.id], "moves") for entry in entries}
     all_moves = {entry.id: mean_moves(trials[entry.id], "all_moves") for entry in entries}
     shares = {entry.id: solved_shares(trials[entry.id]) for entry in entries}
@@ -86,6 +86,8 @@ def compare(
             for place, entry in (("first", first), ("second", second)):
                 played = {board: trials[entry.id][board] for board in boards}
                 sentences += words.describe_assistance(entry, place, played, differing)
+        if bool(first.caveat) != bool(second.caveat):
+            sentences.append(f"{words.TRIES_ON_COPIES}, which favours the {'first' if first.caveat else 'second'}.")
         if other_seeds:
             sentences.append(f"On {pluralize(other_seeds, 'level')} they had different secret seeds, which adds noise.")
         return Comparison(
@@ -106,6 +108,12 @@ def compare(
     pairs = [pair for pair in combinations(entries, 2) if comparable(*pair)]
     chosen = heapq.nsmallest(MAX_PAIRS, pairs, key=priority)
     return [comparison(*pair) for pair in chosen], len(pairs) - len(chosen)
+
+
+def _has_a_secret(board: SuiteLevel) -> bool:
+    """A live level with a seed in its id takes nothing from the secret one."""
+    family = FAMILIES.get(board.family)
+    return bool(family and family.hides_answer and not (family.live and is_fresh(board.level)))
 
 
 def _moves_gap(first: Mapping[str, float], second: Mapping[str, float]) -> words.MovesGap | None:

@@ -13,7 +13,12 @@ _ENTRY = (
     *("variant", "description", "temperature", "top_p"),
     *("explorer_agent", "explorer_effort", "explorer_temperature", "explorer_top_p", "explorer_endpoint"),
 )
-_ENDINGS = {"gave_up": "gave_up", "out_of_budget": "out_of_budget", "agent_failed": "failed"}
+_ENDINGS = {
+    "gave_up": "gave_up",
+    "out_of_budget": "out_of_budget",
+    "agent_failed": "failed",
+    "wrong_answer": "wrong_answer",
+}
 _PLAIN = tuple(name for name in Figures.model_fields if name not in ("solve_rate", "endings"))
 COLUMNS = (
     *("suite", "name", "version", "sweep", "entry", *_ENTRY, "family", "rank"),

@@ -79,7 +79,7 @@ def figures_of(trials: Trials) -> Figures:
         runs=len(played),
         done=len(scores),
         solved=len(solved),
-        endings=dict(Counter(score.outcome for score in scores).most_common()),
+        endings=dict(Counter(score.ending for score in scores).most_common()),
         failed=sum(one.state == "failed" for one in played),
         stopped=stopped,
         attempts=sum(one.attempts for one in played),

@@ -7,12 +7,14 @@ from math import inf
 
 from arcade.journal.paths import model_name
 from arcade.journal.values import Sampling, has_helpers
+from arcade.live.family import live_family
 from arcade.storage.store import Store
 from arcade.storage.sweeps.results import SuiteLevel, SweepData, TrialResult, suite_data, sweep_data
 from arcade.sweeps.results.compare import compare
 from arcade.sweeps.results.labels import Label, labels
 from arcade.sweeps.results.metrics import curves, difficulty_of, economy_of, failures_of, figures_of
 from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results
+from arcade.sweeps.results.sentences import describe_tries
 from arcade.sweeps.suite.plan import Entry, short_hash
 from arcade.sweeps.suite.traits import Traits, endpoint_of
 from puzzles.registry import FAMILIES
@@ -67,6 +69,9 @@ def _entry(name: str, entries: Mapping[str, Entry], label: Label, data: SweepDat
         if family in FAMILIES and FAMILIES[family].guide
         for board, own in some.items()
     }
+    live_trials = {
+        board: own for family, some in families.items() if live_family(family) for board, own in some.items()
+    }
     is_free = all(price.source == "free" for price in entry.prices) and overall.spent_usd == 0
     return EntryResult(
         id=name,
@@ -100,6 +105,7 @@ def _entry(name: str, entries: Mapping[str, Entry], label: Label, data: SweepDat
         overall=overall,
         families={family: figures_of(own) for family, own in families.items()},
         failures=failures_of(trials),
+        caveat=describe_tries(live_trials),
     )
 
 
@@ -174,4 +180,5 @@ def _row(board: SuiteLevel, difficulty: int | None, data: SweepData) -> GridRow:
 
 def _run(trial: TrialResult) -> GridRun:
     outcome, moves = (trial.score.outcome, trial.score.moves) if trial.score else (None, None)
-    return GridRun(id=trial.run, state=trial.state, outcome=outcome, moves=moves)
+    wrong_answer = bool(trial.score and trial.score.wrong_answer)
+    return GridRun(id=trial.run, state=trial.state, outcome=outcome, moves=moves, wrong_answer=wrong_answer)

@@ -44,7 +44,7 @@ class Figures(Record):
     done: int
     solved: int
     endings: dict[str, int]
-    """The agent's own, by outcome. They add up to `done`."""
+    """The agent's own, by outcome, with `wrong_answer` apart from `failed`. They add up to `done`."""
     failed: int
     """Through the fault of the service or the network. Excluded from solve rates."""
     stopped: int
@@ -86,7 +86,7 @@ class Figures(Record):
     """Whether these dollar figures rest on an assumed price, and so are upper bounds."""
     median_seconds: float | None
     fatal_rate: float | None
-    """The share of `fatal_known` that lost the board."""
+    """The share of `fatal_known` that lost the board, or in a web task gave a wrong answer."""
     fatal_known: int
     """The runs where a search could tell."""
     claims: int
@@ -154,6 +154,8 @@ class EntryResult(Record):
     families: dict[str, Figures]
     failures: list[Failure]
     """The commonest messages of its failed runs."""
+    caveat: str | None
+    """What its solve rate does not show, if its explorers could try answers on their copies of a live world."""
 
 
 class Group(Record):
@@ -233,6 +235,8 @@ class GridRun(Record):
     outcome: Outcome | None
     """Null unless it is `done`, and so is `moves`."""
     moves: int | None
+    wrong_answer: bool
+    """Whether it is `failed` because a live world's checker judged against it."""
 
 
 class GridRow(Record):

@@ -12,6 +12,8 @@ from arcade.sweeps.suite.plan import Entry
 from arcade.sweeps.suite.traits import EXPLORER_LIMITS, EXPLORER_TRAITS, join_names
 from arcade.text import pluralize
 
+TRIES_ON_COPIES = "In a web task an explorer can try an answer on its copy and learn the checker's verdict"
+
 
 class MovesGap(NamedTuple):
     """On the levels that both solved."""
@@ -71,6 +73,15 @@ def describe_assistance(entry: EntryResult, place: str, trials: Trials, differin
             yield f"{who} ran {ran}, which gave {used.helper_moves:,} of its {moves}."
         else:
             yield "No helper ran, so this says nothing about helpers."
+
+
+def describe_tries(live_trials: Trials) -> str | None:
+    """None unless explorers were sent in these trials of live worlds."""
+    used = assistance_of(run for runs in live_trials.values() for run in runs)
+    if not (used and used.explorers_sent):
+        return None
+    tried = f" They tried {pluralize(used.wrong_answers, 'wrong answer')}." if used.wrong_answers else ""
+    return f"{TRIES_ON_COPIES}, so a solve may not be a first try.{tried}"
 
 
 def has_assumed_price(*entries: EntryResult) -> bool:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from arcade.live.family import live_family
 from arcade.sweeps.suite.errors import choices, nearest
+from puzzles.core.family import Family
 from puzzles.core.notation import quoted
 from puzzles.generation import MAX_SEED
 from puzzles.registry import FAMILIES, family_named
@@ -38,6 +40,8 @@ class LevelRange:
             return cls(stem, *_range(stem, seeds, 0))
         if numbered := _NUMBERED.fullmatch(text):
             return cls(numbered[1], *_range(numbered[1], numbered[2], 1))
+        if live_family(text):
+            _tasks_of(family_named(text))
         return cls(text)
 
     @property
@@ -76,13 +80,27 @@ def _check_preset(family_name: str, preset: str) -> None:
     if close := family_name not in FAMILIES and nearest(family_name, FAMILIES):
         raise ValueError(f"there is no family named {quoted(family_name)}. Did you mean {close}?")
     family = family_named(family_name)
-    names = [one.name for one in family.presets()]
+    names = _tasks_of(family) if family.live else [one.name for one in family.presets()]
+    noun = "task" if family.live else "preset"
     if not names:
         raise ValueError(f"{family.name} has no fresh levels. Leave out the @.")
     if not preset:
-        raise ValueError(f"a seed needs a preset, as in {family.name}/{names[0]}@1..20.")
+        raise ValueError(f"a seed needs a {noun}, as in {family.name}/{names[0]}@1..20.")
     if preset not in names and not family.preset_named(preset):
-        raise ValueError(f"{family.name} has no preset {quoted(preset)}. {choices(preset, names)}")
+        raise ValueError(f"{family.name} has no {noun} {quoted(preset)}. {_instead(preset, names, family)}")
+
+
+def _tasks_of(family: Family) -> list[str]:
+    """Each level of a live family takes a seed."""
+    if not (names := [level.id.partition("/")[2] for level in family.levels()]):
+        raise ValueError(f"{family.name} has no levels that a sweep could play.")
+    return names
+
+
+def _instead(wanted: str, names: Sequence[str], family: Family) -> str:
+    if family.live and not nearest(wanted, names):
+        return f"`arcade levels {family.name}` lists them."
+    return choices(wanted, names)
 
 
 def _range(stem: str, text: str, least: int) -> tuple[int, int]:

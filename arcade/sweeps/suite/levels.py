@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from arcade.errors import BadInput
 from arcade.journal.paths import file_name
 from arcade.levels.files import exists, read_file, warnings_of
 from arcade.levels.service import find_uploads
+from arcade.live.family import live_family
 from arcade.settings import Settings
 from arcade.sweeps.suite.errors import combined_error, nearest
 from arcade.sweeps.suite.fresh_levels import Track, fresh_levels
@@ -18,6 +19,12 @@ from arcade.sweeps.suite.schema import Suite
 from puzzles.core.world import BadLevel, Level
 from puzzles.files import MAX_FILE_BYTES, Entry, read_collection
 from puzzles.registry import FAMILIES, find_level, is_upload
+
+
+def install_problem(families: Iterable[str], settings: Settings) -> str | None:
+    """What to install, if one of these families cannot be played here. It starts nothing."""
+    live = filter(None, map(live_family, set(families)))
+    return next(filter(None, (family.problem(settings) for family in live)), None)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from arcade.settings import Settings
 from arcade.sweeps.suite.addresses import with_addresses
 from arcade.sweeps.suite.errors import nearest
 from arcade.sweeps.suite.fresh_levels import Track
-from arcade.sweeps.suite.levels import LevelFinder
+from arcade.sweeps.suite.levels import LevelFinder, install_problem
 from arcade.sweeps.suite.parse import MAX_SUITE_BYTES
 from arcade.sweeps.suite.plan import Plan, board_id
 from arcade.sweeps.suite.schema import make_plan, read_suite
@@ -28,6 +28,7 @@ def load_plan(
     flags: Mapping[str, str] | None = None,
     base_urls: Sequence[str] = (),
     track: Track = iter,
+    plays_here: bool = True,
 ) -> Plan:
     """`source` is a path or a built-in suite's name. With None, the overrides are the whole suite.
 
@@ -43,6 +44,8 @@ def load_plan(
         plan = make_plan(suite, levels)
     except BadInput as error:
         raise BadInput(f"{source}: {error}" if path else str(error)) from None
+    if plays_here and (problem := install_problem((level.family for level in levels), settings)):
+        raise BadInput(problem)
     if len(plan.levels) < len(levels):
         on_warning(_duplicates_warning(levels))
     return plan

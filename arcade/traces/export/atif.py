@@ -14,7 +14,9 @@ from arcade.journal import events as ev
 from arcade.journal.observations import with_whole_observations
 from arcade.journal.totals import BranchTotals
 from arcade.journal.values import LEAD, PictureRef, ToolCall, Usage
+from arcade.live.family import live_family
 from arcade.traces.trace import Trace
+from arcade.traces.verify.live import caveat_of
 
 Json = dict[str, Any]
 
@@ -73,6 +75,7 @@ class _Writer:
         self._totals = BranchTotals(trace.started)
         self._results: dict[int | None, _Result] = {}
         """By tool call, in the steps that are open."""
+        self._is_live = live_family(trace.started.level.family) is not None
         self._pictures: dict[str, str] = {}
         """The paths of those that a step shows, by hash."""
 
@@ -127,6 +130,7 @@ class _Writer:
                 "observation": started.observation,
                 "hints": branch.hints,
                 "end": branch.end and branch.end.model_dump(mode="json"),
+                **self._live_extra(name),
             },
         }
         yield _indented(trajectory).removesuffix(b"\n}") + b',\n  "steps": ['
@@ -134,6 +138,12 @@ class _Writer:
             self._spool.seek(offset)
             yield ((b",\n" if number else b"\n") + self._spool.read(size)).replace(b"\n", b"\n    ")
         yield b"\n  ]\n}"
+
+    def _live_extra(self, branch: str) -> Json:
+        if not self._is_live:
+            return {}
+        opening = {"screenshot": self._picture(self._started.scene["screenshot"])} if branch == LEAD else {}
+        return {**opening, "caveat": caveat_of(self._started)}
 
     def _add(self, branch: _Branch, json: Json) -> _Step:
         self._close_steps(branch, OPEN_STEPS - 1)
@@ -156,6 +166,11 @@ class _Writer:
         branch = self._branches[event.parent if isinstance(event, ev.BranchStarted) else event.branch]
         by_model = self._started.agent_kind == "model"
         match event:
+            case ev.Moved() if self._is_live and branch.open:
+                # Beside the messages, since a player who reads only text was not sent it.
+                changed = {"screenshot": self._picture(name)} if (name := event.patch.get("screenshot")) else {}
+                moves = branch.open[-1].json["extra"].setdefault("moves", [])
+                moves.append({"seq": event.seq, "move": event.move, **changed})
             case ev.Moved() if event.tool_call:
                 pass
             case ev.Prompted():
@@ -230,13 +245,16 @@ class _Writer:
 
     def _content(self, text: str, pictures: Iterable[PictureRef]) -> str | list[Json]:
         parts: list[Json] = []
-        for name in (picture.hash for picture in pictures):
-            if name not in self._pictures:
-                suffix = self._trace.pictures[name].media_type.removeprefix("image/")
-                self._pictures[name] = f"{self._stem}.pictures/{name}.{suffix}"
-            path = self._pictures[name]
+        for path in (self._picture(picture.hash) for picture in pictures):
             parts.append({"type": "image", "source": {"media_type": f"image/{path.rpartition('.')[2]}", "path": path}})
         return [{"type": "text", "text": text}, *parts] if parts else text
+
+    def _picture(self, name: str) -> str:
+        """The path of its file, which is then written."""
+        if name not in self._pictures:
+            suffix = self._trace.pictures[name].media_type.removeprefix("image/")
+            self._pictures[name] = f"{self._stem}.pictures/{name}.{suffix}"
+        return self._pictures[name]
 
 
 def _prompts_before_replies(events: Iterable[ev.Event], trace: Trace) -> Iterator[ev.Event]:
