@@ -33,7 +33,8 @@ const FILTERS = {
 /** @param {GridRun} run @param {string} whose */
 function drawRun(run, whose) {
   const kind = kindOf(run);
-  const ending = run.outcome ? `${OUTCOMES[run.outcome]}, ${count(run.moves ?? 0, "move")}` : KINDS[kind].name;
+  const outcome = run.wrong_answer ? "Wrong answer" : run.outcome && OUTCOMES[run.outcome];
+  const ending = outcome ? `${outcome}, ${count(run.moves ?? 0, "move")}` : KINDS[kind].name;
   const title = `${ending}: ${whose}`;
   const attributes = { class: `cell marker muted ${kind}`, title, "aria-label": title };
   const text = kind === "solved" ? `${KINDS.solved.sign} ${formatNumber(run.moves ?? 0)}` : KINDS[kind].sign;

@@ -60,7 +60,7 @@ function helpOf({ done, explorers_sent: sent, explorers_adopted: adopted, helper
 }
 
 /** The line under an entry's row. @param {LabelledEntry} one @param {number} colspan */
-function drawCounts({ figures }, colspan) {
+function drawCounts({ figures, caveat }, colspan) {
   const { attempts, cut_offs, faults, spent_usd, reserved_usd, cost_at_most } = figures;
   const counts = [
     count(attempts, "attempt"),
@@ -70,7 +70,7 @@ function drawCounts({ figures }, colspan) {
     (spent_usd || reserved_usd) && `${costName(spent_usd, cost_at_most)} spent`,
     reserved_usd && `${dollars(reserved_usd)} in reserve`,
   ];
-  return h("tr", "counts", h("td", { colspan }, joinFacts(...counts)));
+  return h("tr", "counts", h("td", { colspan }, joinFacts(...counts), caveat && h("div", {}, caveat)));
 }
 
 /** @param {LabelledEntry} one */

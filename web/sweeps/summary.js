@@ -36,7 +36,9 @@ export function drawComparisons({ entries }, comparisons, everyone) {
 /** @param {LabelledEntry} one */
 function ownLosses({ figures: { endings } }) {
   const losses = Object.entries(endings).filter(([outcome, runs]) => outcome !== "solved" && runs);
-  return losses.map(([outcome, runs]) => `${OUTCOMES[/** @type {Outcome} */ (outcome)]}: ${formatNumber(runs)}`);
+  /** @type {Record<string, string>} */
+  const names = { ...OUTCOMES, wrong_answer: "Wrong answer" };
+  return losses.map(([ending, runs]) => `${names[ending]}: ${formatNumber(runs)}`);
 }
 
 /** The agent's own losses, and apart from them the service's failures. @param {LabelledEntry[]} everyone */

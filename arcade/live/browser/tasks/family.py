@@ -44,6 +44,7 @@ WEB = LiveFamily(
     tagline="Click, type and drag through small web pages.",
     rules=RULES,
     order=100,
+    hides_answer=True,  # A try on a copy learns the checker's verdict.
     levels=_levels,
     preset_named=_preset,
     observations=("both", "text", "picture"),
