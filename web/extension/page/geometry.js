@@ -1,5 +1,8 @@
 // Where things are. An area is in CSS pixels of the top window's viewport.
 
+/** A page that is this little larger than its window has only margins there. */
+const PAGE_OVERHANG = 10;
+
 /** @returns {PageArea} */
 const viewportArea = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
@@ -104,6 +107,7 @@ function scrollRoom(element) {
     return names.filter((_, end) => (end ? room - before : before) >= 1);
   };
   const [down, across] = [element.scrollHeight - element.clientHeight, element.scrollWidth - element.clientWidth];
+  if (isPage && Math.max(down, across) <= PAGE_OVERHANG) return [];
   const upward = style.flexDirection === "column-reverse" && !isPage;
   return [
     ...(scrolls(style.overflowY) ? along(element.scrollTop, down, upward, ["up", "down"]) : []),

@@ -4,9 +4,15 @@
 /** Past this many elements, only those near the viewport are opened. */
 const MAX_FAR_ELEMENTS = 5000;
 const MAX_NESTING = 400;
+const ICON_INDENT = 500;
+/** In CSS pixels. Nobody could read or aim at a text or shape that is smaller both ways. */
+const MIN_VISIBLE_SIZE = 3;
 
 /** @param {string} colour */
 const isClearColour = (colour) => colour === "none" || /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
+
+/** @param {PageArea} area */
+const isSpeck = (area) => Math.max(area.right - area.left, area.bottom - area.top) < MIN_VISIBLE_SIZE;
 
 /** @param {Element} root @returns {PageOutline} */
 function outlineOf(root) {
@@ -49,18 +55,28 @@ function itemsOf(element, context) {
 
   /** @type {PageItem} */
   const item = { element, role, area, shown: overlapOf(area, clip), children };
+  if (isEmptyArea(area)) {
+    item.area = children.map((child) => child.area).reduce(unionOf);
+    item.shown = overlapOf(item.area, inner);
+  }
   if (isControl(element)) return [{ ...item, children: controlsAmong(children), isControl: true }];
-  if (isShape(element) && isClearColour(style.fill) && isClearColour(style.stroke)) return [];
+  if (isShape(element) && (isSpeck(area) || (isClearColour(style.fill) && isClearColour(style.stroke)))) return [];
   // The shapes of an icon say nothing, and those of a drawing are what there is to act on.
   const isIcon = role === "svg" && area.right - area.left <= 32 && area.bottom - area.top <= 32;
   if (isIcon) return [{ ...item, role: "image", children: [] }];
   if (isTag(element, "label") && element.control) return labelItems(element.control, item);
   const affordance = affordanceOf(element, style);
   const scrolls = clips && scrollRoom(element).length > 0;
+  // An icon's words are often pushed out of its box.
+  if (Number.parseFloat(style.textIndent) < -ICON_INDENT) item.role ||= "image";
   item.role ||= affordance || (scrolls ? "region" : paintedRole(element, style, children));
   if (!item.role) return children;
   if (affordance === "draggable" && role) item.isDraggable = true;
-  if (children.length === 1 && children[0].role === "text") return [{ ...item, text: children[0].text, children: [] }];
+  const only = children.length === 1 ? children[0] : undefined;
+  // These say no more than the one thing in them, which is what takes a click.
+  const isWrapper = role === "listitem" || (role === "cell" && only?.role !== "text");
+  if (only && isWrapper && !affordance && only.element !== element) return children;
+  if (only?.role === "text") return [{ ...item, text: only.text, children: [] }];
   const isBare = !children.length && STRUCTURE_ROLES.has(role) && !/cell|progressbar|meter/.test(role);
   return isBare && !affordance && !paintedRole(element, style, children) ? [] : [item];
 }
@@ -100,13 +116,13 @@ function labelItems(control, item) {
 
 /** The role of an element that has none, but is drawn. @param {Element} element @param {CSSStyleDeclaration} style @param {PageItem[]} children */
 function paintedRole(element, style, children) {
-  const hasOutline = ["top", "right", "bottom", "left"].every(
+  const borders = ["top", "right", "bottom", "left"].filter(
     (side) => style.getPropertyValue(`border-${side}-width`) !== "0px",
   );
-  // A frame around several things says which belong together.
-  if (children.length) return hasOutline && children.length > 1 ? "group" : "";
+  // An outline says what belongs together, and how far a slider or a card reaches.
+  if (children.length) return borders.length === 4 && style.display !== "inline" ? "box" : "";
   if (`${style.content} ${style.backgroundImage} ${style.maskImage}`.includes("url(")) return "image";
-  if (hasOutline || !isClearColour(style.backgroundColor) || style.backgroundImage !== "none") return "box";
+  if ((borders.length && element.clientHeight && element.clientWidth) || !isClearColour(style.backgroundColor) || style.backgroundImage !== "none") return "box";
   return ["::before", "::after"].some((part) => /^"\S|^url/.test(styleOf(element, part).content.replace('""', "")))
     ? "image"
     : "";
@@ -136,7 +152,7 @@ function childItems(element, style, context) {
   for (const node of nodes) {
     if (isText(node) && showsText) {
       const area = node.data.trim() ? areaOf(node) : null;
-      if (!area || isEmptyArea(area)) addSpace();
+      if (!area || isEmptyArea(area) || isSpeck(area)) addSpace();
       else {
         const text = maskedTexts.get(node) ?? node.data;
         add({ element, role: "text", text, area, shown: overlapOf(area, context.clip), children: [] }, true);

@@ -1,7 +1,9 @@
 // Plans `click`, `double_click`, `hover`, `scroll` and `drag`.
 
-/** A drag is made of at least this many moves, since widgets such as sortable lists react to the way there. */
-const MIN_DRAG_MOVES = 5;
+/** A drag goes in short moves, since sortable lists and drawings react to the way there. In CSS pixels. */
+const DRAG_STRIDE = 8;
+/** A longer drag takes longer strides. */
+const MAX_DRAG_STRIDES = 20;
 /** The share of its height or width by which a thing scrolls, unless the action says how far. */
 const SCROLL_SHARE = 0.8;
 
@@ -89,13 +91,7 @@ function planDrag({ targets: [first, ...rest] }) {
   for (const { element } of spots) refuseIfSecret(element);
   refuseIfPicker(start.element);
   const corners = spots.map((spot) => spot.point);
-  const parts = Math.ceil(MIN_DRAG_MOVES / rest.length);
-  const way = corners.slice(1).flatMap((to, at) =>
-    Array.from({ length: parts }, (_, part) => {
-      const [from, share] = [corners[at], (part + 1) / parts];
-      return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-    }),
-  );
+  const way = wayThrough(corners);
   const end = corners[rest.length];
   const native = nativeDrag(start.element.ownerDocument, way);
   return {
@@ -112,6 +108,17 @@ function planDrag({ targets: [first, ...rest] }) {
       buttonSteps(end, 1)[1],
     ],
   };
+}
+
+/** The points that a drag moves to, after its first. @param {PagePoint[]} corners */
+function wayThrough(corners) {
+  const legs = corners.slice(1).map((to, at) => ({ ...corners[at], dx: to.x - corners[at].x, dy: to.y - corners[at].y }));
+  const length = legs.reduce((sum, { dx, dy }) => sum + Math.hypot(dx, dy), 0);
+  const stride = Math.max(DRAG_STRIDE, length / MAX_DRAG_STRIDES);
+  return legs.flatMap(({ x, y, dx, dy }) => {
+    const parts = Math.ceil(Math.hypot(dx, dy) / stride) || 1;
+    return Array.from({ length: parts }, (_, at) => ({ x: x + (dx * (at + 1)) / parts, y: y + (dy * (at + 1)) / parts }));
+  });
 }
 
 /** A drop needs no clear way to its target, but nothing may scroll once the drag's start is fixed. @param {PageTarget} target @returns {PageSpot} */

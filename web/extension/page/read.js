@@ -29,6 +29,7 @@ function readPage() {
   const nodes = rows.flatMap((row) => {
     const lines = kept.get(row) ?? [];
     if (lines.length && !row.item.isPart) lines[0].ref = refFor(row.item.element);
+    if (row.item.role === "text" && !row.item.isPart) plainTexts.add(row.item.element);
     return lines;
   });
   if (masks.length > MAX_MASKS) masks.push(masks.splice(MAX_MASKS - 1).reduce(unionOf));

@@ -79,6 +79,8 @@ function affordanceOf(element, style) {
 function pictureName(element) {
   const style = styleOf(element);
   const drawn = /url\("([^"]*)"\)/.exec(`${style.content} ${style.backgroundImage}`)?.[1];
+  // A part of a sheet of icons is not what the file's name says.
+  if (style.backgroundPosition.includes("-")) return "";
   const source = drawn ?? (isTag(element, "img") ? element.src : "");
   return /^(?!data:)[^?#]*\/([\w-]{1,30}\.(?:png|svg|gif|jpe?g|webp))(?:[?#]|$)/.exec(source)?.[1] ?? "";
 }

@@ -2,6 +2,10 @@
 
 /** How many points along each side of a box are tried, when something covers its centre. */
 const PROBES_PER_SIDE = 7;
+const MAX_PROBED_LINES = 5;
+
+/** Elements that were listed as text. Their words are the target, not the empty rest of their box. @type {WeakSet<Element>} */
+const plainTexts = new WeakSet();
 
 /** Where things were before the current plan scrolled them. @type {Map<Element, [number, number]>} */
 const scrolledFrom = new Map();
@@ -20,8 +24,10 @@ function scrollToShow(element, where) {
 
 /** Points of an element in the viewport, the most central first. @param {Element} element @returns {Generator<PagePoint>} */
 function* probePoints(element) {
-  const lines = [...element.getClientRects()].map((rect) => placed(rect, element.ownerDocument));
-  const areas = (lines.length > 1 ? lines.slice(0, 10) : [areaOf(element)])
+  const range = element.ownerDocument.createRange();
+  range.selectNodeContents(element);
+  const lines = [...(plainTexts.has(element) ? range : element).getClientRects()].slice(0, MAX_PROBED_LINES);
+  const areas = [...lines.map((rect) => placed(rect, element.ownerDocument)), areaOf(element)]
     .map((area) => overlapOf(area, viewportArea()))
     .filter((area) => !isEmptyArea(area));
   yield* areas.map(centreOf);
@@ -86,7 +92,7 @@ function pointOn(element, ref) {
   const [centre] = probePoints(element);
   const cover = centre && elementAt(centre);
   if (!cover || lineage(element).includes(cover)) throw new PageRefusal(`${ref} is hidden or out of reach now`);
-  const named = lineage(cover).find((one) => roleOf(one) && !lineage(element).includes(one));
+  const named = lineage(cover).find((one) => refsByElement.has(one) && !lineage(element).includes(one));
   throw new PageRefusal(`${ref} is covered by ${described(named ?? cover)}`);
 }
 

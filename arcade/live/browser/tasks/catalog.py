@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-SETTLE_SECONDS = 2.0
-
 
 class Task(NamedTuple):
     name: str
@@ -16,8 +14,8 @@ class Task(NamedTuple):
     needs_picture: bool = False
     pass_mark: float = 1.0
     """The least reward that counts as solved."""
-    settle_seconds: float = SETTLE_SECONDS
-    """The most time that passes on the page after an action."""
+    is_timed: bool = False
+    """Whether it is about timing. Then a click takes no time, and the player lets time pass with `wait`."""
 
 
 @cache

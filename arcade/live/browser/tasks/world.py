@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from arcade.live.browser.page import ChromiumPage
 
 WIDTH, HEIGHT, SCALE = 160, 210, 3
+SETTLE_MS = 2_000
+"""The most time that passes on the page's clock after an action."""
+TIMED_NOTE = "\nThis page changes with time, which passes only when you wait, as in: wait 0.2"
 
 
 class TaskWorld(LiveWorld):
@@ -58,7 +61,7 @@ class TaskScreen(Screen):
 
     def __init__(self, task: Task, page: "ChromiumPage") -> None:
         self._task, self._page = task, page
-        self._settle_ms = round(task.settle_seconds * 1000)
+        self._settle_ms = 0 if task.is_timed else SETTLE_MS
         self._goal = ""
         self._verdict: Verdict | None = None
 
@@ -88,7 +91,7 @@ class TaskScreen(Screen):
             shot = await self._page.cdp.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
         text, data = present(self._reading)
         return View(
-            heading=f"Goal: {self._goal}",
+            heading=f"Goal: {self._goal}" + TIMED_NOTE * self._task.is_timed,
             text=text,
             screenshot=Picture.read(f"The page, {WIDTH * SCALE} by {HEIGHT * SCALE} pixels", b64decode(shot["data"])),
             about={"goal": self._goal},

@@ -2,6 +2,7 @@
 
 /** A timer further off than this is a deadline, not a delay. */
 const SETTLE_GAP_MS = 500;
+const DRAG_MOVE_MS = 20;
 const NEVER_MS = 1e12;
 
 const realFrame = requestAnimationFrame.bind(window);
@@ -13,6 +14,9 @@ const taskImages = new Map();
 
 Object.assign(window, { alert() {}, print() {}, confirm: () => true, prompt: () => null, open: () => null });
 navigation.addEventListener("navigate", (event) => event.hashChange || event.preventDefault());
+
+// A drag takes time, and some pages follow it with a timer.
+addEventListener("mousemove", (event) => event.buttons && taskClock.run(taskClock.now() + DRAG_MOVE_MS, Infinity), true);
 
 const taskStyle = new CSSStyleSheet();
 taskStyle.replaceSync(`
