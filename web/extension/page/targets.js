@@ -93,7 +93,8 @@ function pointOn(element, ref) {
   const cover = centre && elementAt(centre);
   if (!cover || lineage(element).includes(cover)) throw new PageRefusal(`${ref} is hidden or out of reach now`);
   const named = lineage(cover).find((one) => refsByElement.has(one) && !lineage(element).includes(one));
-  throw new PageRefusal(`${ref} is covered by ${described(named ?? cover)}`);
+  const words = described(named ?? cover);
+  throw new PageRefusal(`${ref} is covered by ${words === "the element" ? "another element" : words}`);
 }
 
 /** @param {PageTarget} target */

@@ -9,7 +9,7 @@ const realFrame = requestAnimationFrame.bind(window);
 /** The browser sends scroll, selection and hover events with a frame. */
 const nextFrame = () => new Promise((resolve) => realFrame(resolve));
 const taskClock = installClock();
-/** @type {Map<string, Promise<unknown>>} */
+/** @type {Map<string, HTMLImageElement>} */
 const taskImages = new Map();
 
 Object.assign(window, { alert() {}, print() {}, confirm: () => true, prompt: () => null, open: () => null });
@@ -24,21 +24,32 @@ taskStyle.replaceSync(`
   * { caret-color: transparent !important; scroll-behavior: auto !important }`);
 document.adoptedStyleSheets = [taskStyle];
 
-/** A picture is fetched when a style first needs it, and may then change the layout. */
-async function loadImages() {
-  const known = taskImages.size;
-  for (const element of document.querySelectorAll("body *")) {
-    const { content, backgroundImage, listStyleImage } = getComputedStyle(element);
-    const named = [...`${content} ${backgroundImage} ${listStyleImage}`.matchAll(/url\("([^"]+)"\)/g)];
-    for (const src of [...named.map((found) => found[1]), ...(element instanceof Image ? [element.src] : [])]) {
-      if (taskImages.has(src)) continue;
-      const image = Object.assign(new Image(), { src });
-      taskImages.set(src, Promise.allSettled([image, image.decode()]));
-    }
-  }
-  await Promise.all(taskImages.values());
-  return taskImages.size > known;
+/** @param {string} style @param {string} base */
+const urlsIn = (style, base) => [...style.matchAll(/url\("([^"]+)"\)/g)].map((found) => new URL(found[1], base).href);
+
+/** Returns whether any was new. @param {string[]} urls */
+async function loadImages(urls) {
+  const fresh = [...new Set(urls)].filter((src) => !taskImages.has(src));
+  for (const src of fresh) taskImages.set(src, Object.assign(new Image(), { src }));
+  await Promise.allSettled(fresh.map((src) => taskImages.get(src)?.decode()));
+  return fresh.length > 0;
 }
+
+/** A picture is fetched when a style first needs it, and may then change the layout. */
+const imagesInUse = () =>
+  [...document.querySelectorAll("body *")].flatMap((element) => {
+    const { content, backgroundImage, listStyleImage } = getComputedStyle(element);
+    const own = element instanceof Image ? [element.src] : [];
+    return [...own, ...urlsIn(`${content} ${backgroundImage} ${listStyleImage}`, location.href)];
+  });
+
+/** An icon that is swapped under the cursor has no width until its picture arrives, so a click would miss it. */
+const iconImages = () =>
+  [...document.styleSheets].flatMap((sheet) =>
+    [...sheet.cssRules].flatMap((rule) =>
+      rule instanceof CSSStyleRule ? urlsIn(rule.style.content, sheet.href ?? location.href) : [],
+    ),
+  );
 
 /** @param {number} ms @param {number} gap */
 async function passTime(ms, gap) {
@@ -48,7 +59,7 @@ async function passTime(ms, gap) {
     await nextFrame();
     changed = await taskClock.run(end, gap);
     taskClock.placeAnimations();
-    changed = (await loadImages()) || changed;
+    changed = (await loadImages(imagesInUse())) || changed;
   }
   const said = core.getUtterance();
   return {
@@ -58,7 +69,8 @@ async function passTime(ms, gap) {
 }
 
 globalThis.arcadeTask = {
-  start(seed, limitMs) {
+  async start(seed, limitMs) {
+    await loadImages(iconImages());
     Object.assign(core, { EPISODE_MAX_TIME: NEVER_MS, startEpisode() {}, countdownTimer() {} });
     document.body.removeEventListener("click", core.canvasDrawClick);
     /** @type {Math & { seedrandom(seed: unknown): void }} */ (Math).seedrandom(seed);
