@@ -34,7 +34,7 @@ class Chromium:
 
         if self._process is None:
             self._held.enter_context(self._visitor.holding("browsers"))
-            self._process = BrowserProcess(program)
+            self._process = BrowserProcess(program, scale)
         self._pages += 1
         page = ChromiumPage(self._process, self._release)
         try:

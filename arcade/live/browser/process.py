@@ -36,10 +36,10 @@ _without_sandbox: set[str] = set()
 class BrowserProcess:
     """A task of its own holds the process, so that no caller's cancellation can lose it."""
 
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, scale: float) -> None:
         self._browser: Browser | None = None
         self._launched, self._unused = asyncio.Event(), asyncio.Event()
-        self.ended = in_background(self._run(program))
+        self.ended = in_background(self._run(program, scale))
         """Done once the process is gone, for whatever reason."""
 
     async def browser(self) -> Browser:
@@ -52,13 +52,13 @@ class BrowserProcess:
         self._unused.set()
         await asyncio.wait([self.ended], timeout=END_SECONDS)
 
-    async def _run(self, program: str) -> None:
+    async def _run(self, program: str, scale: float) -> None:
         try:
             async with Driver.shared() as driver:
                 async with driver.launches:
                     if self._unused.is_set():
                         return
-                    self._browser = await _launch(driver, program)
+                    self._browser = await _launch(driver, program, scale)
                 self._launched.set()
                 if self._browser:
                     self._browser.on("disconnected", lambda _: self._unused.set())
@@ -70,12 +70,14 @@ class BrowserProcess:
             self._launched.set()
 
 
-async def _launch(driver: Driver, program: str) -> Browser | None:
+async def _launch(driver: Driver, program: str, scale: float) -> Browser | None:
+    # A scale that is only emulated is switched for each screenshot, and a click just after one can land elsewhere.
+    switches = (*NO_NETWORK, *DRAWING, f"--force-device-scale-factor={scale}")
     # Chromium refuses to run its sandbox as root.
     sandbox = program not in _without_sandbox and (sys.platform == "win32" or os.geteuid() != 0)
     try:
         async with asyncio.timeout(LAUNCH_SECONDS):
-            return await driver.launch(executable_path=program, args=NO_NETWORK + DRAWING, chromium_sandbox=sandbox)
+            return await driver.launch(executable_path=program, args=switches, chromium_sandbox=sandbox)
     except TimeoutError:
         driver.retire()  # Its end kills the process that did not answer.
         log.warning("%s did not start within %d s.", program, LAUNCH_SECONDS)
@@ -83,7 +85,7 @@ async def _launch(driver: Driver, program: str) -> Browser | None:
         if sandbox and SANDBOX_REFUSED.search(error.message):
             log.warning("This system does not allow Chromium's own sandbox, so web tasks run without it.")
             _without_sandbox.add(program)
-            return await _launch(driver, program)
+            return await _launch(driver, program, scale)
         said = re.findall(r"\[err\] (.+)", error.message) or error.message.splitlines()[:1]
         log.warning("%s would not start: %s", program, said[-1])
     return None

@@ -122,7 +122,12 @@ function paintedRole(element, style, children) {
   // An outline says what belongs together, and how far a slider or a card reaches.
   if (children.length) return borders.length === 4 && style.display !== "inline" ? "box" : "";
   if (`${style.content} ${style.backgroundImage} ${style.maskImage}`.includes("url(")) return "image";
-  if ((borders.length && element.clientHeight && element.clientWidth) || !isClearColour(style.backgroundColor) || style.backgroundImage !== "none") return "box";
+  if (
+    (borders.length && element.clientHeight && element.clientWidth) ||
+    !isClearColour(style.backgroundColor) ||
+    style.backgroundImage !== "none"
+  )
+    return "box";
   return ["::before", "::after"].some((part) => /^"\S|^url/.test(styleOf(element, part).content.replace('""', "")))
     ? "image"
     : "";

@@ -112,12 +112,17 @@ function planDrag({ targets: [first, ...rest] }) {
 
 /** The points that a drag moves to, after its first. @param {PagePoint[]} corners */
 function wayThrough(corners) {
-  const legs = corners.slice(1).map((to, at) => ({ ...corners[at], dx: to.x - corners[at].x, dy: to.y - corners[at].y }));
+  const legs = corners
+    .slice(1)
+    .map((to, at) => ({ ...corners[at], dx: to.x - corners[at].x, dy: to.y - corners[at].y }));
   const length = legs.reduce((sum, { dx, dy }) => sum + Math.hypot(dx, dy), 0);
   const stride = Math.max(DRAG_STRIDE, length / MAX_DRAG_STRIDES);
   return legs.flatMap(({ x, y, dx, dy }) => {
     const parts = Math.ceil(Math.hypot(dx, dy) / stride) || 1;
-    return Array.from({ length: parts }, (_, at) => ({ x: x + (dx * (at + 1)) / parts, y: y + (dy * (at + 1)) / parts }));
+    return Array.from({ length: parts }, (_, at) => ({
+      x: x + (dx * (at + 1)) / parts,
+      y: y + (dy * (at + 1)) / parts,
+    }));
   });
 }
 

@@ -1,5 +1,6 @@
 """A MiniWoB++ task as a live world."""
 
+import asyncio
 import json
 import re
 from base64 import b64decode
@@ -67,10 +68,9 @@ class TaskScreen(Screen):
 
     async def start(self, seed: int | str) -> None:
         async with self._page.guarded():
-            # A screenshot takes its scale from the session that asks for it.
-            metrics = {"width": WIDTH, "height": HEIGHT, "deviceScaleFactor": SCALE, "mobile": False}
-            await self._page.cdp.send("Emulation.setDeviceMetricsOverride", metrics)
             await self._page.page.goto(task_address(self._task.name))
+            # With the overlay on, Chromium delivers each move of the mouse at once, and not with the next frame.
+            await asyncio.gather(self._page.cdp.send("DOM.enable"), self._page.cdp.send("Overlay.enable"))
             self._script = await PageScript.install(self._page.cdp, scale=SCALE, masks=False)
             await self._pass_time(f"start({json.dumps(seed)}, {self._settle_ms})")
 
@@ -88,7 +88,7 @@ class TaskScreen(Screen):
 
     async def look(self) -> View:
         async with self._page.guarded():
-            shot = await self._page.cdp.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
+            shot = await self._page.cdp.send("Page.captureScreenshot", {"format": "png"})
         text, data = present(self._reading)
         return View(
             heading=f"Goal: {self._goal}" + TIMED_NOTE * self._task.is_timed,

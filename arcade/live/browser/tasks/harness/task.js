@@ -16,7 +16,11 @@ Object.assign(window, { alert() {}, print() {}, confirm: () => true, prompt: () 
 navigation.addEventListener("navigate", (event) => event.hashChange || event.preventDefault());
 
 // A drag takes time, and some pages follow it with a timer.
-addEventListener("mousemove", (event) => event.buttons && taskClock.run(taskClock.now() + DRAG_MOVE_MS, Infinity), true);
+addEventListener(
+  "mousemove",
+  (event) => event.buttons && taskClock.run(taskClock.now() + DRAG_MOVE_MS, Infinity),
+  true,
+);
 
 const taskStyle = new CSSStyleSheet();
 taskStyle.replaceSync(`
