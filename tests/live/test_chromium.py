@@ -1,6 +1,7 @@
 """A run's browser: what it can reach, what it is given, and how it ends."""
 
 import asyncio
+import re
 import signal
 import socket
 import subprocess
@@ -128,6 +129,13 @@ async def test_the_process_itself_has_no_network_even_for_a_context_without_rout
         with pytest.raises(Exception, match="ERR_NAME_NOT_RESOLVED"):
             await bare.goto(f"http://127.0.0.1:{listeners[0].getsockname()[1]}/")
     assert select(listeners, [], [], 0)[0] == []
+
+
+async def test_the_arcades_switches_leave_playwrights_in_force():
+    async with one_page():
+        command = " ".join(browsers()[0].cmdline())
+    (disabled,) = re.findall(r"--disable-features=(\S+)", command)
+    assert {"MediaRouter", "WebUIOmniboxPopup"} <= set(disabled.split(","))
 
 
 async def test_no_process_gets_a_key_or_the_databases_url(monkeypatch):

@@ -17,7 +17,7 @@ def _having(word, processes):
 
 
 def drivers(pid=None):
-    return _having("driver_exit.cjs", psutil.Process(pid).children())
+    return _having("driver_setup.cjs", psutil.Process(pid).children())
 
 
 def browser_processes(pid=None):

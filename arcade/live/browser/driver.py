@@ -141,7 +141,7 @@ async def _process() -> AsyncIterator[asyncio.subprocess.Process]:
     environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP", "ARCADE_DRIVER_FOLDER"), folder)
     try:
         process = await asyncio.create_subprocess_exec(
-            *(node, "--require", Path(__file__).with_name("driver_exit.cjs"), program, "run-driver"),
+            *(node, "--require", Path(__file__).with_name("driver_setup.cjs"), program, "run-driver"),
             stdin=PIPE,
             stdout=PIPE,
             stderr=DEVNULL,

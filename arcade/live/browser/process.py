@@ -26,6 +26,12 @@ NO_NETWORK = (
     "--disable-sync",
 )
 DRAWING = ("--disable-gpu", "--disable-software-rasterizer", "--disable-gpu-compositing", "--num-raster-threads=1")
+FEWER_PROCESSES = (
+    "--enable-features=NetworkServiceInProcess2",
+    # The full browser would load the pages of its own toolbar for each context, which takes a third of a reset.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
+    *(["--in-process-gpu"] if sys.platform == "linux" else []),
+)
 SANDBOX_REFUSED = re.compile("No usable sandbox|sandboxing failed|SUID sandbox helper|Failed to move to new namespace")
 
 log = logging.getLogger(__name__)
@@ -77,6 +83,7 @@ async def _launch(driver: Driver, program: str, scale: float) -> Browser | None:
     sandbox = program not in _without_sandbox and (sys.platform == "win32" or os.geteuid() != 0)
     try:
         async with asyncio.timeout(LAUNCH_SECONDS):
+            switches = NO_NETWORK + DRAWING + FEWER_PROCESSES
             return await driver.launch(executable_path=program, args=switches, chromium_sandbox=sandbox)
     except TimeoutError:
         driver.retire()  # Its end kills the process that did not answer.
