@@ -4,8 +4,8 @@ python -m benchmarks.web [--browsergym PYTHON] [--rounds N]
 
 PYTHON is that of an environment with browsergym-miniwob 0.14.3. Without it, BrowserGym's figures are left out.
 
-The sides take turns on the same pages, each in a new process for a few episodes. A reset closes the last browser, starts
-another, opens the task, and returns the tree and a screenshot. A process's first reset is cold: it also starts
+The sides take turns on the same pages, each in a new process for a few episodes. A reset closes the last browser,
+starts another, opens the task, and returns the tree and a screenshot. A process's first reset is cold: it also starts
 Playwright's driver. A step clicks the last element of one role, and returns the same two. Times are medians of wall
 time. Where the arcade finds the headless shell, BrowserGym is timed with that as well as with the full Chromium.
 """
@@ -85,7 +85,7 @@ def their_browsers() -> list[str]:
 
 
 def compare(task: str, role: str, browsergym: str | None, rounds: int) -> bool:
-    """Says whether the warm reset and the step met the target against the first of those, or could not be checked."""
+    """Says whether the warm reset and the step met the target, or could not be checked."""
     commands = [[sys.executable, "-m", "benchmarks.web", "--episodes-of", task]]
     if browsergym and (miniwob := find_spec("miniwob")):
         pages = Path(str(miniwob.origin)).parent / "html/miniwob"
@@ -97,7 +97,7 @@ def compare(task: str, role: str, browsergym: str | None, rounds: int) -> bool:
     for measure, seconds in ours.items():
         beside = "".join(f"{theirs[measure]:12.3f}{theirs[measure] / seconds:8.1f}" for theirs in others)
         print(f"{task:18}{measure:12}{seconds:8.3f}{beside}", flush=True)
-    return all(theirs[measure] >= TARGET_RATIO * ours[measure] for theirs in others[:1] for measure in ("reset", "step"))
+    return all(theirs[measure] >= TARGET_RATIO * ours[measure] for theirs in others for measure in ("reset", "step"))
 
 
 def time_runs(way: str, play: Callable[[], object], rounds: int) -> None:

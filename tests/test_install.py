@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from arcade.live.browser.installation import chromium_problem
+from arcade.settings import Settings
 from puzzles.registry import pure_families
 from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, environment, json_lines
@@ -87,7 +89,7 @@ assert registry_create("task", "arcade/quick", mode="solo").dataset
 
 @pytest.mark.install
 @pytest.mark.parametrize("source", [wheel, last_commit])
-def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
+def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source, missing):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     programs = tmp_path / "env" / "bin"
     install = [programs / "pip", "install", "-q", "--no-compile", "-c", ROOT / "constraints.txt"]
@@ -115,3 +117,13 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source):
 
     sweep = [programs / "arcade", "bench", write_suite(tmp_path), "--agent", "planner"]
     subprocess.run(sweep, cwd=tmp_path, env=environment(tmp_path / "data"), check=True)
+
+    web_task = [programs / "arcade", "run", "web/click-button", "--json"]
+    options = {"cwd": tmp_path, "env": environment(tmp_path / "data", "off"), "capture_output": True, "text": True}
+    refused = subprocess.run(web_task, **options)
+    assert (refused.returncode, 'install the extra "web"' in refused.stderr) == (2, True)
+    if source is wheel:  # It must hold the page's script, the harness and the list of tasks.
+        if problem := chromium_problem(Settings()):
+            missing(problem)
+        subprocess.run([*install, "--no-deps", "miniwob", "playwright", "greenlet", "pyee"], check=True)
+        assert json_lines(subprocess.run(web_task, **options).stdout)[-1]["outcome"] == "solved"

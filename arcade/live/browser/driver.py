@@ -5,6 +5,7 @@ browser. So this module, alone, uses Playwright's internals, and `pyproject.toml
 """
 
 import asyncio
+import logging
 import os
 import shutil
 from collections.abc import AsyncIterator, Coroutine
@@ -31,6 +32,7 @@ INHERITED = frozenset({
 })  # fmt: skip
 """All that the driver and its browsers get of the environment: no key, database URL or proxy."""
 
+log = logging.getLogger(__name__)
 _drivers: dict[asyncio.AbstractEventLoop, "Driver"] = {}
 _tasks: set[asyncio.Task[None]] = set()
 
@@ -97,9 +99,10 @@ class Driver:
 
     async def _run(self) -> None:
         try:
-            with suppress(OSError, Error):
-                async with _process() as process:
-                    await self._talk_to(process)
+            async with _process() as process:
+                await self._talk_to(process)
+        except (OSError, Error) as error:
+            log.warning("Playwright's driver failed: %s", error)
         finally:
             self.retire()
             self._started.set()

@@ -78,12 +78,11 @@ class BrowserProcess:
 
 async def _launch(driver: Driver, program: str, scale: float) -> Browser | None:
     # A scale that is only emulated is switched for each screenshot, and a click just after one can land elsewhere.
-    switches = (*NO_NETWORK, *DRAWING, f"--force-device-scale-factor={scale}")
+    switches = (*NO_NETWORK, *DRAWING, *FEWER_PROCESSES, f"--force-device-scale-factor={scale}")
     # Chromium refuses to run its sandbox as root.
     sandbox = program not in _without_sandbox and (sys.platform == "win32" or os.geteuid() != 0)
     try:
         async with asyncio.timeout(LAUNCH_SECONDS):
-            switches = NO_NETWORK + DRAWING + FEWER_PROCESSES
             return await driver.launch(executable_path=program, args=switches, chromium_sandbox=sandbox)
     except TimeoutError:
         driver.retire()  # Its end kills the process that did not answer.
