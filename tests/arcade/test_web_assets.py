@@ -8,7 +8,8 @@ import pytest
 from arcade.web_assets import files, files_matching, needed_by, page_html, relinked, renderer_of, sheets_of, source
 from puzzles.registry import FAMILIES, pure_families
 
-MODULES = files_matching("*.js")
+MODULES = [name for name in files_matching("*.js") if not name.startswith("extension/")]
+"""The browser extension's own files are no part of the page."""
 DRAWN = [name for name, family in pure_families().items() if not family.base]
 """Live families share one board, and their names are ordinary words."""
 ESCAPE_KEY = re.compile(r'"Escape"|\|Escape\b|\bEscape[:(]')
@@ -49,7 +50,7 @@ def test_every_module_and_sheet_is_reached_from_a_screen_or_a_familys_renderer()
     entries = ["app.js", "offline.js", *files_matching("screens/*.js"), *map(renderer_of, DRAWN)]
     used = needed_by(*entries, on_demand=True)
     assert sorted(used) == MODULES
-    assert sorted(sheets_of(used)) == files_matching("*.css")
+    assert sorted(sheets_of(used)) == [name for name in files_matching("*.css") if not name.startswith("extension/")]
 
 
 def test_a_familys_sheets_override_those_of_all_boards_whatever_its_name():

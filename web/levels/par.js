@@ -49,6 +49,7 @@ export function drawPar(level, { metrics, secret_layout, live }, eager = false) 
         : ["", searching || live ? "" : "Par unknown"];
     const idle = !searching && open().length > 0;
     const best = bestOf(level.id);
+    element.hidden = live && best === null;
     fill(
       element,
       best !== null && h("span", "best", `✓ Solved in ${formatLength(best, "moves")}`),

@@ -59,7 +59,7 @@ const SKETCHES = [
     [170, 58],
   ],
   [
-    /shape|circle|colou?r|shade|pie|grid|tic/,
+    /shape|circle|colou?r|shade|pie|grid|tic.tac/,
     () => [disc(52, 48, 28, "plain"), path("chosen", "M122 34l36 70h-72z"), box("plain", 168, 20, 48, 48, 6)],
     [128, 80],
   ],
@@ -74,7 +74,7 @@ const SKETCHES = [
     [160, 88],
   ],
   [
-    /text|enter|type|login|password|form|paste|terminal|algebra|arithmetic|number/,
+    /text|enter|type|login|password|form|paste|terminal|algebra|arithmetic/,
     () => [input(12), input(50), words([32, 26, 110], [32, 64, 54]), path("tick", "M98 56v16"), button(20, 90)],
     [68, 100],
   ],

@@ -1,8 +1,8 @@
 /** The part of a dialog that chooses who plays: the agent, its mode, its explorers and prompts, and its caps. */
 
 import { accountById, accountId, accounts, forgetAccount } from "../api/credentials.js";
-import { pluginAgents, providerTitle } from "../lib/config.js";
-import { fill, h } from "../lib/dom.js";
+import { liveTraits, pluginAgents, providerTitle } from "../lib/config.js";
+import { fill, h, write } from "../lib/dom.js";
 import { choices } from "../lib/form.js";
 import { MODES } from "../lib/format.js";
 import { drawCapFields } from "./cap-fields.js";
@@ -13,6 +13,8 @@ import { drawRoleOptions } from "./role-options.js";
 
 const PLANNER =
   "The planner is a search program, not an AI model. It sees the same board, uses the same tools and costs nothing.";
+const LIVE_PLANNER =
+  "The planner is a small program, not an AI model. It matches the goal’s quoted words with the screen’s text, so it solves the simplest tasks and gives up on the rest. It costs nothing.";
 
 /**
  * The caller lays out `element` and `caps`, and calls `refresh` on any input to either.
@@ -31,7 +33,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
   mode.value = first.mode ?? "team";
   const lessons = drawLessonsField(families, first.lessons);
   const caps = drawCapFields("Caps: the run stops at the first it reaches", first.limits ?? limits);
-  const [agents, details] = [h("div", "stack"), h("div", "stack")];
+  const [agents, details, about] = [h("div", "stack"), h("div", "stack"), h("p", "alert")];
   const options = drawRoleOptions(limits, first, () => showAgents(model ? accountId(model.account) : "planner"));
   const readMode = () => /** @type {Mode} */ (mode.value);
   /** @type {ChosenModel | undefined} */
@@ -41,6 +43,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
 
   const refresh = () => {
     options.show(model, [readMode()], caps.read(), needsVision());
+    write(about, plugin?.description ?? (liveTraits(family()) ? LIVE_PLANNER : PLANNER));
     lessons.show(family(), !!model);
     caps.element.hidden = caps.element.disabled = !model;
   };
@@ -71,7 +74,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
       model = chooseModel(model, accountById(agent.value), (account) => drawModelFields(account, preferenceUse, first));
       plugin = plugins.find(({ name }) => name === agent.value);
       forget.hidden = !model;
-      fill(details, model?.fields.element ?? h("p", "alert", plugin ? plugin.description : PLANNER));
+      fill(details, model?.fields.element ?? about);
       refresh();
     };
     forget.onclick = () => {

@@ -78,7 +78,7 @@ export function drawLevelFields(families, levels, first, byCursor) {
     autocomplete: "off",
     value: unseeded && first.id.split("@")[1],
   });
-  const seedField = field("Seed (optional): the same one gives the same task", seed);
+  const seedField = field("Seed, to repeat a task exactly", seed);
   const missing = h("p", { class: "alert warn", role: "status" });
   /** The fresh or uploaded level that the list offers beside the built-in ones. */
   let extra = levels.some(({ id }) => id === level.id) ? undefined : first;

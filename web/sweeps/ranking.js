@@ -6,16 +6,17 @@ import { table, tableRow } from "../lib/table.js";
 import { drawAbout, drawName, drawRanked, interval } from "./entry-labels.js";
 import { termsOf } from "./terms.js";
 
+const [PAR, ECONOMY] = ["Moves ÷ par", "A solve takes"];
 const COLUMNS = [
   "Solve rate, with 95% interval",
   "Solved",
-  "Moves ÷ par",
+  PAR,
   "Cost a solve",
   "Time",
   "Fatal",
   "True claims",
+  ECONOMY,
 ];
-const ECONOMY = "A solve takes";
 export const NONE = "–";
 
 /** @param {Estimate} rate @param {string} tint */
@@ -87,7 +88,7 @@ function drawEconomy({ economy }) {
   return h("div", "economy", `${actions.toFixed(1)} actions`, h("small", {}, rest));
 }
 
-/** @param {LabelledEntry} one @param {string[]} columns */
+/** @param {LabelledEntry} one @param {string[]} columns those to show */
 function drawRow(one, columns) {
   const { moves_over_par, median_seconds, fatal_rate, claims, true_claims, ...counts } = one.figures;
   const marks = [
@@ -108,18 +109,19 @@ function drawRow(one, columns) {
     claims ? outOf(true_claims, claims) : NONE,
     drawEconomy(one),
   ];
-  return tableRow(drawRanked(one.rank, drawName(one), ...marks), cells.slice(0, columns.length));
+  return tableRow(drawRanked(one.rank, drawName(one), ...marks), cells.filter((_, index) => columns.includes(COLUMNS[index])));
 }
 
-/** @param {Group[]} groups @param {LabelledEntry[]} labelled @param {boolean} filtered to one family @param {RunLimits} defaults */
-export function drawRanking(groups, labelled, filtered, defaults) {
+/** @param {Group[]} groups @param {LabelledEntry[]} labelled @param {boolean} filtered to one family @param {RunLimits} defaults
+ * @param {string} [live] a live family, if no other kind is shown */
+export function drawRanking(groups, labelled, filtered, defaults, live) {
   return groups.flatMap((group, index) => {
     const members = [...group.entries, group.baseline].flatMap((id) => labelled.find((one) => one.id === id) ?? []);
     if (!members.length) return [];
     const { title, detail } = MODES[group.mode];
-    const columns = members.some(({ economy }) => economy) ? [...COLUMNS, ECONOMY] : COLUMNS;
+    const columns = COLUMNS.filter((name) => (name === ECONOMY ? members.some(({ economy }) => economy) : name !== PAR || !live));
     const first = filtered ? "Rank over all families, and agent" : "Rank and agent";
-    const facts = joinFacts(detail, termsOf(group, defaults));
+    const facts = joinFacts(detail, termsOf(group, defaults, live));
     return h(
       "section",
       { class: "group panel", "data-key": group.id },

@@ -3,6 +3,7 @@
 import { downloadLink } from "../api/download.js";
 import { familyTitle } from "../levels/ids.js";
 import { drawProblem } from "../lib/actions.js";
+import { liveTraits } from "../lib/config.js";
 import { definitionList, fold, h, write } from "../lib/dom.js";
 import { field } from "../lib/form.js";
 import { count } from "../lib/format.js";
@@ -22,12 +23,12 @@ const TERMS = {
   Partial:
     "Some run is not finished. The entry has no rank while that could change its place, and only a range for its rate while a run is stopped midway.",
   "Real moves": "Those on the real board. All branches’ moves add what explorers played on their snapshots.",
-  "Moves ÷ par": "Over solved runs. 1.00 is a shortest solution.",
+  "Moves ÷ par": "Over solved runs. 1.00 is a shortest solution. A live world, such as a web task, has no par.",
   "Cost a solve": "The measured cost of its finished runs, lost games included, over its solves.",
   "In reserve":
     "The worst case of calls that are in flight or were never answered. It holds the cap, and is in no cost.",
   Time: "Of the median run.",
-  Fatal: "The share of runs with a move that made the board unsolvable.",
+  Fatal: "The share of runs with a move that made the board unsolvable, or that gave a task a wrong answer.",
   "True claims": "How often a solution that an explorer claimed held when it was replayed.",
   "Explorers and helpers":
     "The explorers that were sent, those whose moves the lead played, and the share of its moves that a helper had printed.",
@@ -77,7 +78,9 @@ export function drawResults({ families, limits }, url, ...extras) {
     const [everyone, shown] = ["", family.value].map((name) => labelEntries(results.entries, name, seen));
     /** @param {{family: string}} one */
     const chosen = (one) => !family.value || one.family === family.value;
-    const tables = [drawSideBySide(results.groups, shown), drawRanking(results.groups, shown, !!family.value, limits)];
+    const names = family.value ? [family.value] : results.families;
+    const live = names.every(liveTraits) ? names[0] : undefined;
+    const tables = [drawSideBySide(results.groups, shown), drawRanking(results.groups, shown, !!family.value, limits, live)];
     // A sweep is made to compare its entries, and a leaderboard to rank them.
     update(ranking, ...(results.sweep ? tables : tables.toReversed()).flat());
     compare(everyone);

@@ -1,6 +1,6 @@
 /** The terms that a group's entries share, in words. */
 
-import { count, dollars, formatNumber, hasHelpers, joinFacts, OBSERVATIONS, timeSpan } from "../lib/format.js";
+import { count, dollars, formatNumber, hasHelpers, joinFacts, observationsOf, timeSpan } from "../lib/format.js";
 
 const SANDBOXES = { docker: "Helpers run in Docker", wasm: "Helpers run in WebAssembly", none: "No sandbox" };
 
@@ -38,11 +38,11 @@ function capsOf({ limits, endpoint }, defaults) {
   return [...spending, count(max_turns, "turn"), timeSpan(max_seconds), ...others];
 }
 
-/** @param {Group} group @param {RunLimits} defaults */
-export function termsOf(group, defaults) {
+/** @param {Group} group @param {RunLimits} defaults @param {string} family whose words to use */
+export function termsOf(group, defaults, family = "") {
   const { observation, endpoint, explorer_endpoint, sandbox, arcade_version } = group;
   const terms = [
-    observation && OBSERVATIONS[observation].fact,
+    observation && observationsOf(family)[observation].fact,
     endpoint && (endpoint === "official" ? "At the providers’ own addresses" : `At ${endpoint}`),
     explorer_endpoint && `Explorers at ${baseUrlOf(explorer_endpoint) ?? "their provider’s own address"}`,
     `A run stops at ${capsOf(group, defaults).join(", ")}`,
