@@ -23,6 +23,7 @@ PLANNED = {
     "klotski": "klotski/first-slide",
     "jigsaw": "jigsaw/cat-in-quarters",
     "escape": "escape/the-spare-key",
+    "web": "web/click-button@7",
 }
 
 

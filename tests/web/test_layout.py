@@ -75,7 +75,7 @@ async def test_a_live_run_shows_board_activity_cost_and_controls_with_or_without
 async def test_an_ended_run_shows_board_result_cost_and_controls(page, scenes, scene):
     await scenes.open(page, scene)
     await press(button(page, "Skip to the end"))
-    await expect(page.locator(".graph")).to_be_attached()
+    await expect(page.locator(".report-card")).to_be_attached()
     await expect_in_first_view(page, *RUN, ".result", *([".continue button"] if scene not in PLANNED else []))
 
 
@@ -94,7 +94,7 @@ async def test_a_presented_run_shows_board_caption_cost_and_controls(page, scene
 @pytest.mark.parametrize("family", PLANNED)
 async def test_a_game_shows_its_board_and_controls(page, family):
     await page.goto(f"/play?level={PLANNED[family]}")
-    if family in ("escape", "jigsaw"):
+    if family in ("escape", "jigsaw", "web"):
         await press(page.locator(".start-screen .primary"))
     pad = [".pad button"] if family in ("sokoban", "maze") else []
     await expect_in_first_view(page, ".holder .board", ".move-count", ".steps button", *pad)

@@ -1,13 +1,13 @@
 """Runs in live worlds: web tasks in a real browser, and a small counter for what a task cannot be made to do."""
 
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
-from arcade.traces.export import write_jsonl
 from tests.support.games import cast, play
-from tests.support.live import SOLUTION, TASK, claim_on_a_tab, counters_as_web_tasks
+from tests.support.live import SOLUTION, claim_on_a_tab, counters_as_web_tasks
 from tests.support.provider import FakeProvider
 from tests.support.scripts import act, explore, report, turn
 from tests.support.service import Service
@@ -28,7 +28,7 @@ from tests.web.visitor import (
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-LOGIN = "web/login-user@7"
+TASK, LOGIN = "web/click-button@5", "web/login-user@7"
 MARKUP = '<img src="x" class="injected">'
 SCREENSHOT, CURSOR = "image.shown", ".live-cursor > g"
 NOTE_EACH_FRAME = """board => {
@@ -84,8 +84,7 @@ async def start_game(page, level):
 
 async def import_trace(page, game, folder):
     """Return what the page says of it, and open the run."""
-    with (file := folder / "run.jsonl").open("wb") as written:
-        write_jsonl(game.trace, written)
+    (file := folder / "run.jsonl").write_bytes(game.trace.as_file())
     await page.goto("/runs")
     async with page.expect_file_chooser() as chooser:
         await button(page, "Import a trace").click()
@@ -140,17 +139,15 @@ async def test_the_cursor_clicks_on_the_old_screenshot_before_the_new_one_appear
 
 async def test_a_screenshot_stays_until_the_next_has_loaded_and_one_that_fails_says_so(page, service, console_errors):
     run, events = finished_run(service, LOGIN, "solo")
-    moved, held = of_type(events, "moved")[0], []
-    await intercept(page, f"**/pictures/{moved['patch']['screenshot']}", lambda route: held.append(route))
+    moved, held = of_type(events, "moved")[0], asyncio.Queue()
+    await intercept(page, f"**/pictures/{moved['patch']['screenshot']}", held.put)
     await page.goto(f"/runs/{run}#e1", wait_until="commit")
     board = page.locator(".main-board .board")
     await expect_shown(board, events[0]["scene"]["screenshot"])
     await page.evaluate("seq => location.hash = `e${seq}`", moved["seq"])
     await expect_shown(board, events[0]["scene"]["screenshot"], moved["patch"]["cursor"])
-    while not held:
-        await page.evaluate("fetch('/healthz').then(() => {})")
     async with page.expect_console_message():
-        await held[0].abort()
+        await (await held.get()).abort()
     await expect(board.locator(".missing")).to_be_visible()
     await expect(board.locator(SCREENSHOT)).to_have_count(0)
     assert "ERR_FAILED" in console_errors.pop()
@@ -270,7 +267,7 @@ async def test_the_gallery_filters_tasks_and_the_picker_starts_one_with_a_seed(p
     await page.locator(".level h3 button").first.click()
     await expect(menu(page, "Level").locator("optgroup[label='Your own tab']")).to_have_count(0)
     await menu(page, "Level").select_option("web/click-button")
-    await page.get_by_label("Seed, to repeat").fill("7")
+    await page.get_by_label("Seed, to repeat").fill("5")
     await page.get_by_role("radio", name="Tree").check()
     await page.get_by_role("radio", name="Solo").check()
     await page.reload()
@@ -307,6 +304,15 @@ async def test_a_race_and_a_presentation_show_the_screen_and_ask_no_question(pag
     await button(page, "Skip to the end").click()
     await expect(page.locator(".narration")).to_have_text("The planner solved the task in 1 move.")
     await expect(page.get_by_text(re.compile("Ask the class|Ask at key moments"))).to_have_count(0)
+
+
+async def test_the_sweep_form_offers_the_suite_of_web_tasks_within_its_limit(page):
+    await page.goto("/sweep")
+    await page.get_by_role("link", name="Use the suite of web tasks").click()
+    await expect(page.get_by_label("Name", exact=True)).to_have_value("web")
+    await expect(page.locator(".total")).to_contain_text("60 runs")
+    await expect(button(page, "Start the sweep")).to_be_enabled()
+    await expect(menu(page, "Add levels").locator("option[value=tab]")).to_have_count(0)
 
 
 async def test_an_exported_replay_carries_every_screenshot(page, service, tmp_path):

@@ -31,6 +31,9 @@ SCREENS = {
     "sweep": ("sweep", "", ".cell.solved"),
     "play": (f"/play?level={WAREHOUSE}", "", ".pad"),
     "escape room": ("/play?level=escape/the-spare-key", "", ".start-screen .primary", ".action-panel"),
+    "web task": ("web", "", END, "#review-tab", ".report-card"),
+    "web picker": ("/?level=web/click-button", "", "dialog .board"),
+    "web game": ("/play?level=web/click-button", "", ".start-screen .primary", ".screen-controls"),
     "teach": ("/teach?level=maze/the-bend", "", ".search-card"),
 }
 """A scene, what follows its address, the controls to press, and last what to wait for."""

@@ -11,6 +11,9 @@ import { asOwner, storeTicket } from "./owner-tokens.js";
  */
 export const quickSuite = ({ quick_suite }) => ({ ...quick_suite, modes: ["solo", "explorers"] });
 
+/** Alone, since an explorer could try an answer on its own copy's checker. @param {Status} status @returns {SuiteDraft} */
+export const webSuite = ({ web_suite }) => ({ ...web_suite, modes: ["solo"] });
+
 /**
  * As the service numbers keys: each lead and then its explorers' model, unless that agent has a number at that address.
  * @param {SweepAgent[]} entrants

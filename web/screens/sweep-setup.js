@@ -1,8 +1,8 @@
-/** Sets up a small sweep. `?suite=ID` takes the name and levels of a leaderboard, so that the results join it. */
+/** Sets up a small sweep. `?suite=ID` takes the name and levels of a leaderboard, so that the results join it, and `?web` those of the web tasks' suite. */
 
 import { getStatus, request } from "../api/client.js";
 import { getLevels } from "../api/levels.js";
-import { launchSweep, quickSuite } from "../api/sweeps.js";
+import { launchSweep, quickSuite, webSuite } from "../api/sweeps.js";
 import { drawProblem, runAction } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
@@ -37,14 +37,15 @@ function maxCostText(models, paidRuns, caps, cap) {
 /** @param {HTMLElement} main */
 export async function show(main) {
   setTitle("Start a sweep");
-  const linked = new URLSearchParams(location.search).get("suite");
+  const query = new URLSearchParams(location.search);
+  const linked = query.get("suite");
   /** @type {[Status, Level[], Results | null]} */
   const [status, builtIn, board] = await Promise.all([
     getStatus(),
     getLevels(),
     linked ? request(`/leaderboard/${encodeURIComponent(linked)}`) : null,
   ]);
-  const first = board ? draftOf(board) : quickSuite(status);
+  const first = board ? draftOf(board) : (query.has("web") ? webSuite : quickSuite)(status);
   const choice = board && drawGroupChoice(board.groups, status, () => takeTerms());
   const wantedKinds = () => {
     const kind = choice?.read().observation;
@@ -117,6 +118,9 @@ export async function show(main) {
     forecast.show(ready ? draft() : null, agents);
   };
 
+  const other = query.has("web")
+    ? h("a", { href: "/sweep" }, "Use the suite of puzzles")
+    : h("a", { href: "/sweep?web" }, "Use the suite of web tasks");
   const pooling = "Sweeps with the same name and the very same levels share a leaderboard.";
   const form = h(
     "form",
@@ -131,7 +135,7 @@ export async function show(main) {
       "div",
       "panel stack",
       field("Name", name),
-      h("p", "hint", pooling),
+      h("p", "hint", pooling, " ", !board && other),
       levels.element,
       field("Repeats of each level", repeats),
     ),

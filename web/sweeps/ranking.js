@@ -109,7 +109,10 @@ function drawRow(one, columns) {
     claims ? outOf(true_claims, claims) : NONE,
     drawEconomy(one),
   ];
-  return tableRow(drawRanked(one.rank, drawName(one), ...marks), cells.filter((_, index) => columns.includes(COLUMNS[index])));
+  return tableRow(
+    drawRanked(one.rank, drawName(one), ...marks),
+    cells.filter((_, index) => columns.includes(COLUMNS[index])),
+  );
 }
 
 /** @param {Group[]} groups @param {LabelledEntry[]} labelled @param {boolean} filtered to one family @param {RunLimits} defaults
@@ -119,7 +122,9 @@ export function drawRanking(groups, labelled, filtered, defaults, live) {
     const members = [...group.entries, group.baseline].flatMap((id) => labelled.find((one) => one.id === id) ?? []);
     if (!members.length) return [];
     const { title, detail } = MODES[group.mode];
-    const columns = COLUMNS.filter((name) => (name === ECONOMY ? members.some(({ economy }) => economy) : name !== PAR || !live));
+    const columns = COLUMNS.filter((name) =>
+      name === ECONOMY ? members.some(({ economy }) => economy) : name !== PAR || !live,
+    );
     const first = filtered ? "Rank over all families, and agent" : "Rank and agent";
     const facts = joinFacts(detail, termsOf(group, defaults, live));
     return h(

@@ -80,7 +80,10 @@ export function drawResults({ families, limits }, url, ...extras) {
     const chosen = (one) => !family.value || one.family === family.value;
     const names = family.value ? [family.value] : results.families;
     const live = names.every(liveTraits) ? names[0] : undefined;
-    const tables = [drawSideBySide(results.groups, shown), drawRanking(results.groups, shown, !!family.value, limits, live)];
+    const tables = [
+      drawSideBySide(results.groups, shown),
+      drawRanking(results.groups, shown, !!family.value, limits, live),
+    ];
     // A sweep is made to compare its entries, and a leaderboard to rank them.
     update(ranking, ...(results.sweep ? tables : tables.toReversed()).flat());
     compare(everyone);

@@ -98,6 +98,7 @@ class Status(Record):
     showcase: Showcase
     quick_suite: SuiteCard
     """The built-in suite for a first sweep."""
+    web_suite: SuiteCard
     public: bool
     """Whether strangers share this service, so that runs and uploads are unlisted until they are published."""
     retention_days: float | None
@@ -157,7 +158,8 @@ async def status(runtime: Runtime, settings: Settings, public: bool) -> Status:
         max_sweep_runs=MAX_VISITOR_RUNS,
         featured=featured_level_id(),
         showcase=_showcase(),
-        quick_suite=_quick_suite(),
+        quick_suite=_suite_card("quick"),
+        web_suite=_suite_card("web"),
         public=public,
         retention_days=retention.days,
         published_retention_days=retention.published_days,
@@ -171,8 +173,8 @@ def _showcase() -> Showcase:
 
 
 @cache
-def _quick_suite() -> SuiteCard:
-    suite = read_suite((files("arcade.sweeps") / "suites/quick.toml").read_bytes())
+def _suite_card(name: str) -> SuiteCard:
+    suite = read_suite((files("arcade.sweeps") / f"suites/{name}.toml").read_bytes())
     return SuiteCard.model_validate(suite, from_attributes=True)
 
 
