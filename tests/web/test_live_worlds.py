@@ -154,7 +154,7 @@ async def test_a_screenshot_stays_until_the_next_has_loaded_and_one_that_fails_s
 
 
 async def test_explorers_have_their_own_screens_and_a_wrong_answer_is_retried_from_before_it(page, service):
-    (right, at_right), (wrong, at_wrong) = buttons_of(service)
+    (right, _), (wrong, _) = buttons_of(service)
     script = cast(
         lead=[turn(explore(2)), turn(act("click e999")), turn(act(f"click {wrong}"))],
         explorer_1=[turn(act(f"click {wrong}")), turn(report("", False))],
@@ -167,9 +167,9 @@ async def test_explorers_have_their_own_screens_and_a_wrong_answer_is_retried_fr
     await intercept(page, "**/{outlook,par}?*", lambda route: asked.append(route.request.url))
     await page.goto(f"/runs/{run}")
     await skip_to_result(page, "Failed")
-    for number, point in ((1, at_wrong), (2, at_right)):
+    for number in (1, 2):
         scene = events[0]["scene"] | of_type(events, "moved", f"explorer-{number}")[0]["patch"]
-        await expect_shown(page.locator(f".explorer.who-{number}"), scene["screenshot"], point)
+        await expect_shown(page.locator(f".explorer.who-{number}"), scene["screenshot"], scene["cursor"])
     await expect(page.locator(".live-verdict")).to_contain_text("✗")
     await expect(page.locator(".entry.rejected")).to_contain_text("click e999")
     await expect(button(page, "Retry from here")).to_be_disabled()
@@ -211,6 +211,8 @@ async def test_a_person_clicks_types_drags_and_scrolls_on_the_screenshot_or_writ
     assert re.fullmatch(r"scroll 440,560 down \d+", (await scrolled.value).post_data_json["moves"])
     await expect_accessible(page)
 
+    for key in ("ArrowLeft", "Shift+ArrowDown", "Enter"):
+        await page.locator(".playable").press(key)
     action = page.get_by_label("Or write an action")
     await action.fill("click e999")
     await action.press("Enter")
@@ -221,6 +223,7 @@ async def test_a_person_clicks_types_drags_and_scrolls_on_the_screenshot_or_writ
     await expect(page.locator(".outcome")).to_have_text("Solved")
     moves = [event["move"] for event in of_type(service.events(run_shown(page)), "moved")]
     assert moves[:4] == ["click {},{}".format(*first), f'type "{name}x"', "press Backspace", "drag 400,600 440,560"]
+    assert moves[5] == "click 200,323"
     await expect(page.locator(".standings")).to_contain_text("Next level")
     assert not re.search(r"\bpar\b", await page.locator("main").inner_text(), re.IGNORECASE)
 

@@ -6,7 +6,17 @@ import { poll, withRetry } from "../api/poll.js";
 import { isForkable, publishesSeed } from "../api/runs.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
-import { agentName, callsModel, count, hasExplorers, LEAD, splitAgent, stopwatch, timeSpan } from "../lib/format.js";
+import {
+  agentName,
+  boardNoun,
+  callsModel,
+  count,
+  hasExplorers,
+  LEAD,
+  splitAgent,
+  stopwatch,
+  timeSpan,
+} from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { onUnmount, onWindow, screenSignal } from "../lib/lifecycle.js";
 import { lastGroup } from "../run/timeline.js";
@@ -65,7 +75,7 @@ export function drawContinue(run, timeline, finish) {
   const byPlanner = () => forkOrAsk(offer, plannerSetup(start));
   const options = button("Options…", () => openForkDialog(offer), "quiet");
   if (!callsModel(start)) {
-    write(words, "The planner continues from the last board: no model, nothing to pay.");
+    write(words, `The planner continues from the last ${boardNoun(start.scene)}: no model, nothing to pay.`);
     fill(actions, button("Continue", byPlanner, "primary"), options);
     return element;
   }
@@ -115,7 +125,7 @@ export function drawContinue(run, timeline, finish) {
       : `The server asked for a wait of ${timeSpan(finish.retry_after)}.`;
   const missing = () => missingCredentials(timeline, finish);
   const facts = () => [
-    `${start.plugin ? agentName(start) : splitAgent(start.agent).model} continues from the last board${start.effort ? `, at ${start.effort} effort` : ""}.${keptText(start)}`,
+    `${start.plugin ? agentName(start) : splitAgent(start.agent).model} continues from the last ${boardNoun(start.scene)}${start.effort ? `, at ${start.effort} effort` : ""}.${keptText(start)}`,
     mine && !neverReplied ? spendingBound(costs.price, start.limits, costs.explorerPrice) : "You see its caps first.",
     missing() && `You are asked for ${missing()}.`,
   ];

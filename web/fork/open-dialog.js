@@ -1,7 +1,7 @@
 /** Opens the fork dialog, which loads on demand. */
 
 import { getStatus } from "../api/client.js";
-import { branchName, formatNumber, LEAD } from "../lib/format.js";
+import { boardNoun, branchName, formatNumber, LEAD } from "../lib/format.js";
 import { withSheets } from "../lib/stylesheets.js";
 
 /** @param {ForkOffer} offer */
@@ -13,7 +13,7 @@ export async function openForkDialog(offer) {
 
 /** @param {RunStarted} start @param {Place} place @returns {ForkOffer} */
 export function retryOffer(start, place) {
-  const board = place.branch === LEAD ? "the real board" : `${branchName(place.branch)}’s board`;
+  const board = `${place.branch === LEAD ? "the real" : `${branchName(place.branch)}’s`} ${boardNoun(start.scene)}`;
   const intro = `A new run starts from ${board} after event ${formatNumber(place.at)}, with the public notes so far and no grades.`;
   return { title: "Retry from here", intro, start, place };
 }

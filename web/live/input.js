@@ -1,7 +1,7 @@
 /** A person's mouse and keys on a screenshot, and a box for any action. Each becomes a move in the notation of actions. */
 
 import { clamp } from "../boards/geometry.js";
-import { drawKeyHelp, h, set, write } from "../lib/dom.js";
+import { drawKeyHelp, h, set, svg, write } from "../lib/dom.js";
 import { errorMessage } from "../lib/errors.js";
 import { field } from "../lib/form.js";
 import { onUnmount } from "../lib/lifecycle.js";
@@ -15,10 +15,15 @@ const [TYPING_PAUSE, WHEEL_PAUSE] = [600, 150];
 const WHEEL_UNITS = [1, 40, 400];
 /** Keys that go to the screen when nothing is waiting to be typed. */
 const PRESSED_KEYS = /^(Backspace|Delete|Escape|Home|End|Arrow.+)$/;
+/** Pixels of the screenshot that an arrow key moves the aim, and with Shift. */
+const [AIM_STEP, FINE_AIM_STEP] = [40, 8];
+/** @type {Record<string, Point | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1] };
 const HINTS = [
   ["Click", "Click there. Keys then go to that place."],
   ["Drag", "Drag along the same path."],
   ["Wheel", "Scroll what is under the pointer."],
+  ["← ↑ ↓ →", "After Tab to the screenshot, aim. Shift slows it, and Enter clicks."],
 ];
 
 /** @param {SVGSVGElement} board @param {MouseEvent} event @returns {string} as `x,y`, in pixels of the screenshot */
@@ -82,6 +87,24 @@ function watchMouse(board, play, typed, signal) {
   });
 }
 
+/** A mark that the arrow keys move, for a click with no mouse. @param {SVGSVGElement} board @param {(move: string) => void} play @param {AbortSignal} signal */
+function drawAim(board, play, signal) {
+  const { width, height } = board.viewBox.baseVal;
+  const mark = svg("circle", { class: "aim", r: 14 });
+  let [x, y] = [Math.round(width / 2), Math.round(height / 2)];
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    const [way, step] = [ARROWS[event.key], event.shiftKey ? FINE_AIM_STEP : AIM_STEP];
+    if (way) [x, y] = [clamp(x + way[0] * step, 0, width - 1), clamp(y + way[1] * step, 0, height - 1)];
+    else if (event.key === "Enter" && !event.repeat) play(`click ${x},${y}`);
+    else return;
+    event.preventDefault();
+    set(mark, { cx: x, cy: y });
+  };
+  board.addEventListener("keydown", onKey, { signal });
+  return set(mark, { cx: x, cy: y });
+}
+
 /** A field that passes its text and keys on. `send` does so at once. @param {(move: string) => void} play */
 function drawTyping(play) {
   const element = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
@@ -137,7 +160,9 @@ export function attachScreenControls(board, player) {
     typing.send();
     player.play([move], carried);
   };
-  board.classList.add("playable");
+  const aim = board.appendChild(drawAim(board, play, attached.signal));
+  // The role makes a screen reader pass the arrow keys on.
+  set(board, { role: "application", tabindex: 0 }).classList.add("playable");
   watchMouse(board, play, typing.element, attached.signal);
 
   const action = h("input", { required: true, placeholder: "click e3", autocomplete: "off", autocapitalize: "off" });
@@ -162,7 +187,8 @@ export function attachScreenControls(board, player) {
     release() {
       attached.abort();
       element.remove();
-      board.classList.remove("playable");
+      aim.remove();
+      set(board, { role: "img", tabindex: null }).classList.remove("playable");
     },
   };
 }

@@ -14,7 +14,7 @@ const EAGER_BOARDS = 4;
 
 const EMPTY_TEXTS = {
   explorers: {
-    waiting: "When the lead sends explorers, each gets a copy of the board and appears here.",
+    waiting: "When the lead sends explorers, each gets its own copy and appears here.",
     ended: "The lead sent no explorers in this run.",
   },
   snapshots: {

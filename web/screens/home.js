@@ -71,12 +71,14 @@ export async function show(main) {
   const [status, levels] = await Promise.all([getStatus(), getLevels()]);
   const featured = levels.find((level) => level.id === status.featured) ?? levels[0];
   const problem = drawProblem();
-  /** @param {string} level */
-  const startPlanner = (level) => startOnce(async () => `/runs/${await startRun({ level, agent: "planner" })}`);
+  /** @param {string} level @param {Mode} [mode] */
+  const startPlanner = (level, mode) =>
+    startOnce(async () => `/runs/${await startRun({ level, agent: "planner", mode })}`);
   const watch = taskButton("primary large", problem, () => startPlanner(status.featured), icon("play"), "Watch a run");
   const { web_task } = status.showcase;
   const canBrowse = status.families.some(({ name, problem }) => name === familyOf(web_task) && !problem);
-  const browse = canBrowse && taskButton("inline", problem, () => startPlanner(web_task), "Or watch it use a web page");
+  const browse =
+    canBrowse && taskButton("inline", problem, () => startPlanner(web_task, "solo"), "Or watch it use a web page");
   const bring = h("button", "large", icon("key"), "Use your own model");
   bring.onclick = async () => {
     if (accounts().length || (await askForKey())) openPicker(status, levels, featured);
@@ -94,7 +96,7 @@ export async function show(main) {
     ),
     h("div", "actions", watch, bring),
     problem,
-    h("p", "hint", "No key needed: Watch a run plays the planner, a search program with no model. ", browse),
+    h("p", "hint", "No key needed: it is the planner, a search program with no model. ", browse),
   );
   const keyBox = drawQuickStart(status.limits, featured, () => openPicker(status, levels, featured));
   const start = { class: "stretched", "aria-label": `Start ${featured.title}`, onclick: () => watch.click() };
