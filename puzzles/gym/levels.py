@@ -111,6 +111,8 @@ def _find(name: LevelName) -> Sequence[Level]:
     if isinstance(name, str) and not os.path.isfile(name):  # noqa: PTH113 Path's own raises for a long name.
         if span := re.fullmatch(r"(.+)@(\d{1,20})\.\.(\d{1,20})", name):
             raise BadLevel(f'Write level="{span[1]}", seeds=range({span[2]}, {int(span[3]) + 1}).')
+        if name in FAMILIES and not FAMILIES[name].levels():
+            raise BadLevel(f"The {name} family lists no levels.")
         return FAMILIES[name].levels() if name in FAMILIES else [_cached_level(name)]
     return _read(Path(name))
 
