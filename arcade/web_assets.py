@@ -18,6 +18,8 @@ from puzzles.registry import FAMILIES
 
 WEB = Path(__file__).parents[1] / "web"
 """Beside this package, in a checkout and in an installed wheel alike."""
+EXTENSION = WEB / "extension"
+"""A browser loads it from disk. It is no part of the page."""
 _IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()(?P<quote>["`\'])(?P<path>\.\.?/[^"`\']+)(?P=quote)')
 _DOC_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _CASCADE = ("styles", "lib", "api", "boards", "setup", "run", "*", "screens")
@@ -40,7 +42,7 @@ log = logging.getLogger(__name__)
 @cache
 def files() -> Mapping[str, Path]:
     """Every file of the page, by its name under `/static/`. The server, the exports and this module look only here."""
-    own = {file.relative_to(WEB).as_posix(): file for file in WEB.rglob("*.*")}
+    own = {file.relative_to(WEB).as_posix(): file for file in WEB.rglob("*.*") if EXTENSION not in file.parents}
     return own | {name: file for family in FAMILIES.values() for name, file in _files_of(family, own).items()}
 
 

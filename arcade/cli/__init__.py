@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from arcade.cli.commands import bench, doctor, levels, results, review, run, runs, serve, solve, traces
+from arcade.cli.commands import bench, doctor, extension, levels, results, review, run, runs, serve, solve, traces
 from arcade.cli.host_keys import host_keys
 from arcade.cli.render.console import print_error
 from arcade.cli.validation import Commands, explain_options
@@ -25,6 +25,7 @@ app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False, pret
 for command in (
     serve.serve,
     serve.mcp,
+    extension.extension,
     run.run,
     levels.levels,
     solve.check,

@@ -13,9 +13,10 @@ from litestar.types import ASGIApp
 from arcade.http.dependencies import MAX_BODY_BYTES, ProviderAllowlist, visitor_of
 from arcade.http.errors import error_response
 from arcade.http.middleware.addresses import Proxies
+from arcade.http.middleware.extension import ExtensionCorsMiddleware
 from arcade.http.middleware.requests import RequestMiddleware
 from arcade.http.middleware.security import SecurityMiddleware
-from arcade.http.routes import levels, metrics, pages
+from arcade.http.routes import levels, metrics, pages, tabs
 from arcade.quotas import Quotas
 from arcade.runs.runtime import Runtime
 from arcade.settings import Settings
@@ -55,17 +56,19 @@ def create_app(
     allowlist: ProviderAllowlist,
 ) -> ASGIApp:
     collector = metrics.Metrics(runtime, quotas, settings.metrics_token)
+    public = allowlist.listed is not None
     services = {
         "runtime": runtime,
         "visitor_sweeps": visitor_sweeps,
         "settings": settings,
         "allowlist": allowlist,
-        "public": allowlist.listed is not None,
+        "public": public,
         "metrics": collector,
+        "tab_links": tabs.TabLinks(),
     }
     screens = starmap(pages.screen_route, pages.SCREENS.items())
     app = Litestar(
-        [*routes_in(*RESOURCES, "pages"), *levels.schema_routes(), *screens],
+        [*routes_in(*RESOURCES, "pages"), *levels.schema_routes(), *screens, tabs.tab_router(settings, public=public)],
         dependencies={
             "visitor": Provide(visitor_of, sync_to_thread=False),
             **{name: _constant(value) for name, value in services.items()},
@@ -81,9 +84,8 @@ def create_app(
             components=Components(security_schemes={"owner": SecurityScheme(type="http", scheme="bearer")}),
         ),
     )
-    return RequestMiddleware(
-        SecurityMiddleware(app, [host, *settings.allowed_hosts]), quotas, Proxies.of(settings), collector
-    )
+    secured = SecurityMiddleware(ExtensionCorsMiddleware(app), [host, *settings.allowed_hosts])
+    return RequestMiddleware(secured, quotas, Proxies.of(settings), collector)
 
 
 def routes_in(*names: str) -> list[HTTPRouteHandler]:

@@ -22,7 +22,7 @@ from arcade.storage.runs import RunSummary
 
 NOTHING_MORE = 204
 """The one answer that makes an EventSource stop reconnecting."""
-PING_SECONDS = 15.0
+PING, PING_SECONDS = b": ping\r\n\r\n", 15.0
 WRITE_BYTES = 2**15
 """The most that is written at once, and so the most that a stalled connection's buffer holds."""
 NO_STORE = b"cache-control", b"no-store"
@@ -44,7 +44,7 @@ def named_message(name: str, data: str) -> str:
     return f"event: {name}\r\ndata: {data}\r\n\r\n"
 
 
-class _Body:
+class StreamBody:
     """A response's body, written in parts. It takes one extra task, where a library's event stream takes four."""
 
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -104,10 +104,10 @@ def event_stream(
     visitor.check("streams", 1)
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        body = _Body(scope, receive, send)
+        body = StreamBody(scope, receive, send)
         updates = runtime.feed.follow_all(visitor, after, progress=progress, push=partial(body.push, encode))
         with visitor.holding("streams"):
-            async with body.sending(STREAM_HEADERS, ping=b": ping\r\n\r\n") as deadline, aclosing(updates):
+            async with body.sending(STREAM_HEADERS, ping=PING) as deadline, aclosing(updates):
                 with runtime.viewers.watching(list(after), deadline):
                     try:
                         async for update in updates:
@@ -144,7 +144,7 @@ def json_array(
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         async with aclosing(parts()) as rest:
             part = await anext(rest)  # Before the status is sent, so that a failure gets its own.
-            body = _Body(scope, receive, send)
+            body = StreamBody(scope, receive, send)
             async with body.sending(ARRAY_HEADERS, ping=b" "):
                 while part:
                     await body.write(part)

@@ -149,6 +149,7 @@ class LiveSession(Session):
         self._workspace.step(move)
         # An action names its target, which a test of vision must not.
         narration = "" if self.spec.observation == "picture" and self.spec.checked else acted.narration
+        narration += f"\n{acted.detail}" if acted.detail else ""
         return Step(move, f"{narration} {view.verdict.text if view.verdict else ''}".strip(), None, (view.screenshot,))
 
     async def rewind(self, revision: int) -> None:

@@ -25,6 +25,8 @@ class Acted(NamedTuple):
     """What was done, in a sentence that names its target: `Clicked the button "Submit".`"""
     path: tuple[Point, ...] = ()
     """Where the cursor went: one point for a click, several for a drag, and none for a key."""
+    detail: str = ""
+    """More for the player than the audience needs, such as a tool's answer."""
 
 
 @dataclass(frozen=True, kw_only=True)

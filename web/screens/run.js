@@ -2,7 +2,7 @@
 
 import { reloadAfterOutage, throwAndReloadAfterOutage } from "../api/connection.js";
 import { getPar } from "../api/levels.js";
-import { ownerToken } from "../api/owner-tokens.js";
+import { ownerToken, takeLinkedToken } from "../api/owner-tokens.js";
 import { withRetry } from "../api/poll.js";
 import { getReview, getRun, picturesOf, stopRun } from "../api/runs.js";
 import { hasSecretLayout, isWrongAnswer } from "../boards/board.js";
@@ -62,6 +62,7 @@ async function nameCollection({ level, title }, view) {
 
 /** @param {HTMLElement} main @param {string} id */
 export async function show(main, id) {
+  takeLinkedToken(id);
   const [run, { timeline, progress, onEvents }] = await Promise.all([getRun(id), loadTimeline(id, true)]);
   setTitle(run.title);
   // A planner run ends within a second, so it is played back and not followed live.

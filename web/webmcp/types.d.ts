@@ -1,4 +1,4 @@
-// MCP's shapes, as arcade/external/mcp_server.py fills them, and the part of WebMCP that the page uses.
+// MCP's shapes, as arcade/external/mcp_server.py fills them, and the part of WebMCP that the page and extension use.
 
 type McpTool = {
   name: string;
@@ -10,6 +10,13 @@ type Block = { type: "text"; text: string } | { type: "image"; data: string; mim
 /** A tool's result, with its last line read as `facts`. */
 type Reply = { content: Block[]; facts: { ok: boolean; run?: string; owner_token?: string; agent_token?: string } };
 
+type RegisteredTool = { name: string; description: string; inputSchema?: object | string; window: Window };
+type PageModelContext = {
+  registerTool(tool: McpTool & { execute(input: object): Promise<object> }): Promise<void>;
+  getTools(): Promise<RegisteredTool[]>;
+  executeTool(tool: RegisteredTool, input: object): Promise<string | null>;
+};
+
 interface Document {
-  modelContext?: { registerTool(tool: McpTool & { execute(input: object): Promise<object> }): Promise<void> };
+  modelContext?: PageModelContext;
 }

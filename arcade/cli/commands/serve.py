@@ -10,13 +10,14 @@ import typer
 
 from arcade.cli.render.console import print_status
 
+SERVE_PORT = 8420
 WATCH_PORT = 8421
 """The same each time where it can be, so that a link outlasts a restart."""
 
 
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8420,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = SERVE_PORT,
     public: Annotated[
         bool, typer.Option("--public", help="Serve strangers: allow any address, and turn on limits and unlisted runs.")
     ] = False,

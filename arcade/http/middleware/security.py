@@ -9,6 +9,8 @@ from litestar.enums import ScopeType
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
+from arcade.http.middleware.extension import is_extension_call
+
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 PROBED = ("/", "/healthz")
 """Uptime checks ask for these with HEAD."""
@@ -54,7 +56,8 @@ class SecurityMiddleware:
             why = "This service does not answer to that host name. Add it to ARCADE_ALLOWED_HOSTS."
             return json_error(400, why, path=path)
         origin = headers.get("origin")
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+        own = f"http://{host}", f"https://{host}"
+        if origin is not None and origin.lower() not in own and not is_extension_call(path, origin):
             return json_error(403, "Pages from another origin may not use this service.", path=path)
         if not path.isprintable() or len(path.encode()) > MAX_PATH_BYTES:
             return json_error(404, "There is nothing at this address.")

@@ -207,6 +207,10 @@ async def prompts() -> BuiltInPrompts:
 
 @post("/api/models", summary="Check a key, and list its models with their prices", status_code=200)
 async def models(data: ModelQuery, allowlist: ProviderAllowlist, key: ProviderKey = None) -> ModelList:
+    return await list_models(data, allowlist, key)
+
+
+async def list_models(data: ModelQuery, allowlist: ProviderAllowlist, key: str | None) -> ModelList:
     credentials = allowlist.check(make_credentials(data.provider, key, data.base_url, data.workspace_id))
     provider = await connect(credentials)
     try:

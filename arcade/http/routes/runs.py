@@ -196,10 +196,10 @@ async def stream_events(
         run = await runtime.store.summary(run_id)
         if run.outcome and after >= run.last_seq:
             return ASGIResponse(status_code=NOTHING_MORE)
-    return event_stream(runtime, visitor, {run_id: after}, _encode, progress=progress)
+    return event_stream(runtime, visitor, {run_id: after}, encode_update, progress=progress)
 
 
-def _encode(update: Update) -> bytes:
+def encode_update(update: Update) -> bytes:
     if (encoded := _ENCODED.get(update)) is None:
         if isinstance(update, Page):
             messages = [event_message(seq, line) for seq, line in enumerate(update.lines, update.after + 1)]
@@ -223,6 +223,10 @@ async def get_journal(
 
 @get("/api/runs/{run_id:str}/pictures/{picture:str}", summary="Get a picture by its hash", media_type="image/*")
 async def get_picture(run_id: str, picture: str, runtime: Runtime) -> Response[bytes]:
+    return await picture_response(runtime, run_id, picture)
+
+
+async def picture_response(runtime: Runtime, run_id: str, picture: str) -> Response[bytes]:
     media_type, data = await runtime.store.picture(run_id, picture)
     return Response(data, media_type=media_type, headers={"Cache-Control": "private, max-age=31536000, immutable"})
 

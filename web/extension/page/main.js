@@ -58,4 +58,8 @@ globalThis.arcadePage = {
     await laterWork.get(step)?.();
   },
   settle: settlePage,
+  mask(texts) {
+    findSecrets();
+    return texts.map((text) => (/^https?:\S+$/.test(text) ? redactedAddress(text) : redacted(text)));
+  },
 };

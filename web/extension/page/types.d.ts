@@ -95,6 +95,8 @@ type PageScript = {
   perform(argument: { step: number }): Promise<void>;
   /** Waits until nothing has changed, scrolled or been animated for `quietMs`. False if `limitMs` passed first. */
   settle(options?: { quietMs?: number; limitMs?: number }): Promise<boolean>;
+  /** Takes the page's secrets out of texts that are no part of a reading, such as a dialog's message. */
+  mask(texts: string[]): string[];
 };
 
 declare var arcadePage: PageScript;

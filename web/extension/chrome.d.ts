@@ -1,0 +1,38 @@
+// The parts of Chrome's extension API that this extension uses.
+
+type ChromeEvent<Arguments extends unknown[]> = {
+  addListener(listener: (...values: Arguments) => unknown): void;
+  removeListener(listener: (...values: Arguments) => unknown): void;
+};
+type ChromePort = { name: string; disconnect(): void; onDisconnect: ChromeEvent<[]> };
+type ChromeTab = { id: number; openerTabId?: number };
+type ChromeDebuggee = { tabId?: number };
+type ChromeStorage = {
+  get(key: string): Promise<Record<string, any>>;
+  set(items: object): Promise<void>;
+  clear(): Promise<void>;
+};
+
+declare const chrome: {
+  debugger: {
+    attach(target: ChromeDebuggee, version: string): Promise<void>;
+    detach(target: ChromeDebuggee): Promise<void>;
+    getTargets(): Promise<{ tabId?: number; title: string; url: string }[]>;
+    sendCommand(target: ChromeDebuggee, method: string, params?: object): Promise<any>;
+    onEvent: ChromeEvent<[ChromeDebuggee, string, any]>;
+    onDetach: ChromeEvent<[ChromeDebuggee, "target_closed" | "canceled_by_user"]>;
+  };
+  declarativeNetRequest: {
+    updateSessionRules(change: { removeRuleIds: number[]; addRules?: object[] }): Promise<void>;
+  };
+  runtime: { connect(options: { name: string }): ChromePort; onConnect: ChromeEvent<[ChromePort]> };
+  sidePanel: { setPanelBehavior(behavior: { openPanelOnActionClick: boolean }): Promise<void> };
+  storage: { local: ChromeStorage; session: ChromeStorage };
+  tabs: {
+    query(filter: { active?: boolean; currentWindow?: boolean }): Promise<ChromeTab[]>;
+    remove(tabId: number): Promise<void>;
+    onActivated: ChromeEvent<[]>;
+    onCreated: ChromeEvent<[ChromeTab]>;
+    onUpdated: ChromeEvent<[]>;
+  };
+};

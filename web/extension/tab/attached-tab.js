@@ -1,0 +1,172 @@
+/** The attached tab. The arcade can ask it only to look or to act, and this decides what is allowed. */
+
+import { TabDebugger } from "./debugger.js";
+import { guardDialogs } from "./dialogs.js";
+import { Documents } from "./documents.js";
+import { guardLinks } from "./links.js";
+import { NavigationGuard } from "./navigation.js";
+import { NewTabGuard } from "./new-tabs.js";
+import { Origins } from "./origins.js";
+import { NOT_READABLE, propose } from "./proposals.js";
+import { Report } from "./report.js";
+import { base64Of, blankCanvas, capture, jpegOf, markPath, scaleFor, viewport } from "./screenshot.js";
+import { listTools, TOOL_LIMITS } from "./webmcp.js";
+
+/** A page can be replaced in the middle of anything. This many are followed in a row. */
+const MAX_DOCUMENTS = 4;
+const CHANGED = "The page or the target changed while the action waited, so it was not done.";
+
+export class AttachedTab {
+  #chosen;
+  #display;
+  #tab;
+  #documents;
+  #origins;
+  #navigation;
+  #newTabs;
+  #report = new Report();
+  #renewLinkGuard = () => {};
+  /** Those of the latest look, to which the agent's coordinates and references refer. */
+  #options = { scale: 1, masks: true, firstRef: 1 };
+
+  /** @param {TabInfo} chosen @param {string} arcade its address @param {import("../run.js").RunDisplay} display */
+  constructor(chosen, arcade, display) {
+    this.#chosen = chosen;
+    this.#display = display;
+    this.#tab = new TabDebugger(chosen.id);
+    this.detached = this.#tab.detached;
+    this.#documents = new Documents(this.#tab);
+    this.#newTabs = new NewTabGuard(this.#tab, this.#report);
+    this.#origins = new Origins(
+      arcade,
+      (question) => display.ask(question, this.detached),
+      (allowed) => {
+        display.onOrigins(allowed);
+        return this.#newTabs.cover(allowed);
+      },
+    );
+    this.#navigation = new NavigationGuard(this.#tab, this.#origins, this.#report);
+  }
+
+  async attach() {
+    const [tab, documents] = [this.#tab, this.#documents];
+    await tab.attach();
+    await this.#newTabs.start();
+    await this.#origins.add(this.#chosen.url);
+    await guardDialogs(tab, this.#display.ask, this.#report);
+    await documents.start();
+    await this.#navigation.start(documents.mainFrame);
+    this.#renewLinkGuard = await guardLinks(tab, documents, this.#report);
+    // The page keeps drawing, and keeps its focus, while the person is in the panel or another tab.
+    await tab.send("Emulation.setFocusEmulationEnabled", { enabled: true });
+    if (!(await this.#readable())) throw new Error("The tab has left that page, or shows an error. Try again.");
+  }
+
+  /** @param {TabEnding} ending */
+  detach(ending) {
+    this.#tab.detach(ending);
+  }
+
+  /** @returns {Promise<TabLook>} */
+  async look() {
+    for (let attempt = 1; attempt <= MAX_DOCUMENTS; attempt++) {
+      await this.#navigation.pending;
+      try {
+        const page = await this.#documents.current();
+        if (!(await this.#origins.request(page.address))) return await this.#read(page);
+        return await this.#withheld(`${NOT_READABLE} Use back or go.`);
+      } catch {
+        await this.#settle();
+      }
+    }
+    return this.#withheld("The page could not be read. It may still be changing.");
+  }
+
+  /** @param {PageAction} action @returns {Promise<TabAnswer>} */
+  async act(action) {
+    await this.#navigation.pending;
+    this.#origins.blocked.clear();
+    const proposal = action.kind === "wait" ? waiting(action) : await this.#approved(action).catch(() => CHANGED);
+    this.detached.throwIfAborted();
+    if (typeof proposal === "string") return { refusal: proposal };
+    this.#documents.requests.clear();
+    this.#renewLinkGuard();
+    await proposal.perform().catch(() => this.#report.add("The page changed before the action was complete."));
+    await this.#settle();
+    const { narration, path } = proposal;
+    return { acted: { narration, path, remarks: await this.#report.take(await this.#readable()) } };
+  }
+
+  /** @param {PageAction} action @returns {Promise<import("./proposals.js").Proposal | string>} or why it is refused */
+  async #approved(action) {
+    const first = await this.#propose(action);
+    if ("refusal" in first) return first.refusal;
+    const { request: text, detail, path, destination, page } = first;
+    const asks = this.#display.asksFirst();
+    if (asks) {
+      const marked = path.length ? (await capture(this.#tab, page, this.#options.scale)).pen : undefined;
+      if (marked) markPath(marked, path);
+      const picture = marked && (await jpegOf(marked));
+      const isApproved = await this.#display.ask({ kind: "action", text, detail, picture }, this.detached);
+      if (!isApproved) return "The person refused this action.";
+    }
+    const refusal = destination && (await this.#origins.request(destination));
+    if (refusal || !(asks || destination)) return refusal || first;
+    const again = await this.#propose(action);
+    return "refusal" in again || again.identity !== first.identity ? CHANGED : again;
+  }
+
+  /** @param {PageAction} action */
+  async #propose(action) {
+    const page = await this.#documents.current();
+    if (this.#origins.allows(page.address)) await page.run((options) => arcadePage.configure(options), this.#options);
+    const proposal = await propose(action, { tab: this.#tab, page, origins: this.#origins, report: this.#report });
+    if ("refusal" in proposal) return proposal;
+    const identity = JSON.stringify([page.id, page.address, proposal.request, proposal.detail, proposal.basis]);
+    return { ...proposal, page, identity };
+  }
+
+  /** @param {import("./documents.js").TabDocument} page @returns {Promise<TabLook>} */
+  async #read(page) {
+    const options = this.#options;
+    options.scale = scaleFor(await page.run(viewport));
+    await page.run((given) => arcadePage.configure(given), options);
+    const { reading, pen, isSteady } = await capture(this.#tab, page, options.scale);
+    options.firstRef = Math.max(options.firstRef, reading.nextRef);
+    if (!isSteady) this.#report.add("The screenshot is blank, because the page was moving and could not be masked.");
+    const [tools, screenshot] = [await page.run(listTools, TOOL_LIMITS), await base64Of(await jpegOf(pen))];
+    return { reading, tools, screenshot, remarks: await this.#report.take(page) };
+  }
+
+  /** @param {string} why @returns {Promise<TabLook>} */
+  async #withheld(why) {
+    this.detached.throwIfAborted();
+    this.#report.add(why);
+    const screenshot = await base64Of(await jpegOf(blankCanvas()));
+    return { reading: null, tools: [], screenshot, remarks: await this.#report.take(undefined) };
+  }
+
+  /** The current document, if it is on an allowed origin. */
+  async #readable() {
+    const page = await this.#documents.current().catch(() => undefined);
+    this.detached.throwIfAborted();
+    return page && this.#origins.allows(page.address) ? page : undefined;
+  }
+
+  async #settle() {
+    for (let round = 0, isBusy = true; isBusy && round < MAX_DOCUMENTS; round++) {
+      await (await this.#readable())?.run(() => arcadePage.settle()).catch(() => {});
+      const wasLoading = await this.#documents.loaded();
+      const { pending } = this.#navigation;
+      await pending;
+      isBusy = wasLoading || !!pending;
+    }
+  }
+}
+
+/** @param {PageAction} action @returns {Pick<import("./proposals.js").Proposal, "narration" | "path" | "perform">} */
+const waiting = ({ seconds = 1 }) => ({
+  narration: `Waited ${seconds} s.`,
+  path: [],
+  perform: () => new Promise((resolve) => setTimeout(resolve, 1000 * seconds)),
+});
