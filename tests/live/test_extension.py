@@ -32,9 +32,9 @@ FORM = f"""<title>Sign up {MARKUP}</title><form method=post action=/done>
 BUTTON = "<button onclick=\"this.after(' pressed')\">Save</button>"
 IS_RELEASED = """async () => {
     const tabs = await chrome.tabs.query({});
-    const ask = ({ id }) => chrome.debugger.sendCommand({ tabId: id }, "Page.getNavigationHistory").then(() => 1, () => 0);
+    const ask = ({ id }) => chrome.debugger.sendCommand({ tabId: id }, "Page.getNavigationHistory");
     const rules = await chrome.declarativeNetRequest.getSessionRules();
-    return !rules.length && !(await Promise.all(tabs.map(ask))).includes(1);
+    return !rules.length && (await Promise.allSettled(tabs.map(ask))).every(({ status }) => status === "rejected");
 }"""
 
 
@@ -349,7 +349,8 @@ async def test_dialogs_wait_for_the_person_and_files_are_neither_chosen_nor_save
     page = await attach("""<button onclick="alert('Saved it')">Alert</button>
         <button onclick="this.after(confirm('Delete all?') ? 'deleted' : 'kept')">Confirm</button>
         <input type=file hidden><button onclick="this.previousSibling.click()">Upload</button>
-        <a href=/report>Report</a> <a download href="data:,text">Export</a> <a href="mailto:ada@example.org">Mail</a>""")
+        <a href=/report>Report</a> <a download href="data:,text">Export</a>
+        <a href="mailto:ada@example.org">Mail</a>""")
     downloads = []
     page.on("download", lambda download: downloads.append(download))
 
@@ -376,8 +377,8 @@ def has_red(picture):
 async def test_a_password_and_a_card_reach_neither_the_provider_nor_the_journal(browser, open_page, panel, model, site):
     page = await open_page("""<style>input { background: red; border: 0 } </style><body style="height: 3000px">
         <div style="margin: 200px 90px"><input type=password aria-label=Secret><input aria-label="Card number">
-        <button onclick="const [field] = this.parentNode.children; field.type = 'text'; alert(field.value)">Show</button>
-        </div>""")
+        <button onclick="const [field] = this.parentNode.children; field.type = 'text'; alert(field.value)">Show
+        </button></div>""")
     await page.get_by_label("Secret").fill(PASSWORD)
     await page.get_by_label("Card number").fill(CARD)
     assert has_red(Image.open(io.BytesIO(await page.screenshot())))
@@ -390,7 +391,9 @@ async def test_a_password_and_a_card_reach_neither_the_provider_nor_the_journal(
         await browser.observer.evaluate(f"chrome.tabs.setZoom({zoom})")
         assert "is blank" not in await model.act("hover <Show>")
         assert len(model.screenshot.getcolors(2**24)) > 1
-    await page.evaluate("document.querySelector('div').animate({ marginTop: ['0', '400px'] }, { duration: 997, iterations: Infinity })")
+    await page.evaluate(
+        "document.querySelector('div').animate({ marginTop: ['0', '400px'] }, { duration: 997, iterations: Infinity })"
+    )
     assert "The screenshot is blank" in await model.act("wait 0.01")
     model.call("finish", summary="Done.")
 
@@ -407,6 +410,14 @@ async def test_a_password_and_a_card_reach_neither_the_provider_nor_the_journal(
 
 async def press_stop(_browser, panel, _page):
     await panel.button("Stop").click()
+
+
+async def cancel_the_debugging_bar(_browser, panel, _page):
+    """A headless browser draws no bar, so this sends the event that Chrome would."""
+    await panel.page.evaluate("""async () => {
+        const [{ id }] = await chrome.tabs.query({ active: true, currentWindow: true });
+        chrome.debugger.onDetach.dispatch({ tabId: id }, "canceled_by_user");
+    }""")
 
 
 async def close_the_tab(_browser, _panel, page):
@@ -447,6 +458,7 @@ async def crash_the_tab(browser, _panel, page):
     ("end", "outcome", "cause", "reason"),
     [
         (press_stop, "stopped", "person", "Stopped in the extension's panel"),
+        (cancel_the_debugging_bar, "stopped", "person", "debugging bar was cancelled"),
         (close_the_tab, "stopped", "person", "The tab was closed"),
         (kill_the_panel_after_the_worker_has_slept, "stopped", "person", "panel was closed"),
         (stop_in_the_arcade, "stopped", "person", "Stopped by its owner"),

@@ -7,9 +7,9 @@ type ChromeEvent<Arguments extends unknown[]> = {
 type ChromePort = { name: string; disconnect(): void; onDisconnect: ChromeEvent<[]> };
 type ChromeTab = { id: number; openerTabId?: number };
 type ChromeDebuggee = { tabId?: number };
-type ChromeStorage = {
-  get(key: string): Promise<Record<string, any>>;
-  set(items: object): Promise<void>;
+type ChromeStorage<Items> = {
+  get(key: keyof Items): Promise<Partial<Items>>;
+  set(items: Items): Promise<void>;
   clear(): Promise<void>;
 };
 
@@ -18,8 +18,8 @@ declare const chrome: {
     attach(target: ChromeDebuggee, version: string): Promise<void>;
     detach(target: ChromeDebuggee): Promise<void>;
     getTargets(): Promise<{ tabId?: number; title: string; url: string }[]>;
-    sendCommand(target: ChromeDebuggee, method: string, params?: object): Promise<any>;
-    onEvent: ChromeEvent<[ChromeDebuggee, string, any]>;
+    sendCommand(target: ChromeDebuggee, method: string, params?: object): Promise<unknown>;
+    onEvent: ChromeEvent<[ChromeDebuggee, string, unknown]>;
     onDetach: ChromeEvent<[ChromeDebuggee, "target_closed" | "canceled_by_user"]>;
   };
   declarativeNetRequest: {
@@ -27,7 +27,7 @@ declare const chrome: {
   };
   runtime: { connect(options: { name: string }): ChromePort; onConnect: ChromeEvent<[ChromePort]> };
   sidePanel: { setPanelBehavior(behavior: { openPanelOnActionClick: boolean }): Promise<void> };
-  storage: { local: ChromeStorage; session: ChromeStorage };
+  storage: { local: ChromeStorage<{ pairing: TabPairing }>; session: ChromeStorage<{ account: TabAccount }> };
   tabs: {
     query(filter: { active?: boolean; currentWindow?: boolean }): Promise<ChromeTab[]>;
     remove(tabId: number): Promise<void>;

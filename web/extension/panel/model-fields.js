@@ -15,7 +15,14 @@ export function drawModelFields(service, { providers, agents }, onChange) {
   const check = button("List models", () => attempt(check, problem, listModels));
   const [workspaceField, typedField] = [field("Workspace id", workspace), field("Model id", typed)];
   const server = el("details", {}, el("summary", {}, "Server"), field("Base URL", address), workspaceField);
-  const models = el("div", "group", field("Model", list), typedField, price, agents.length > 0 && field("Agent", agent));
+  const models = el(
+    "div",
+    "group",
+    field("Model", list),
+    typedField,
+    price,
+    agents.length > 0 && field("Agent", agent),
+  );
   /** @type {ModelList | undefined} */
   let catalog;
 
@@ -68,7 +75,7 @@ export function drawModelFields(service, { providers, agents }, onChange) {
     check.click();
   };
   chrome.storage.session.get("account").then(({ account: last }) => {
-    if (providers.some(({ name }) => name === last?.provider)) {
+    if (last && providers.some(({ name }) => name === last.provider)) {
       [provider.value, address.value] = [last.provider, last.base_url];
       [workspace.value, key.value] = [last.workspace_id, last.key];
       check.click();

@@ -31,7 +31,9 @@ export function drawPairing(connect, last = UNPAIRED, failure = "") {
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    attempt(submit, problem, async () => connect({ address: serviceAddress(address.value), token: token.value.trim() }));
+    attempt(submit, problem, async () =>
+      connect({ address: serviceAddress(address.value), token: token.value.trim() }),
+    );
   };
   return el("div", {}, banner(), form);
 }

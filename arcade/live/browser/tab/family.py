@@ -10,8 +10,8 @@ from puzzles.core.world import BadLevel
 RULES = f"""\
 You work on a real page, in a tab of the person's own browser, with their logins. It can change while you think.
 The person may be asked to approve each action. If they refuse one, do not look for another way to do the same thing.
-You are kept to the site that the tab began on, unless the person allows another. New tabs, downloads and file choosers \
-are blocked, and the person answers the page's dialogs.
+You are kept to the site that the tab began on, unless the person allows another. New tabs, downloads and file \
+choosers are blocked, and the person answers the page's dialogs.
 Passwords, cards, one-time codes and other sites' frames are masked, and closed to you. If the goal needs one that is \
 not filled in, publish what you need and wait for the person, or give up.
 

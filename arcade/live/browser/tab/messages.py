@@ -1,4 +1,4 @@
-"""What the extension sends. See `web/extension/types.d.ts`. Most of it comes from a web page, so all of it is bounded."""
+"""What the extension sends. See `web/extension/types.d.ts`. Most comes from a web page, so all is bounded."""
 
 from typing import Annotated, Literal, Self
 

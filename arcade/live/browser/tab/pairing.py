@@ -1,4 +1,4 @@
-"""The token that pairs the extension with an installation. It is read for each request, so a new one applies at once."""
+"""The token that pairs the extension with an installation. Each request reads it, so a new one applies at once."""
 
 import secrets
 from pathlib import Path
