@@ -22,6 +22,7 @@ from arcade.levels import service as levels
 from arcade.levels import uploads
 from arcade.live.browser.page import HANG_SECONDS
 from arcade.live.browser.process import LAUNCH_SECONDS
+from arcade.live.browser.tab import messages as tabs
 from arcade.providers import limits as replies
 from arcade.runs import memory, resume
 from arcade.runs.page_reader import MAX_UNSENT_BYTES
@@ -78,6 +79,7 @@ def limits() -> Iterator[str]:
     yield from ("## Levels and files", "A board past a limit is skipped. Anything else is refused whole.")
     yield table(HEADER[:2], _files())
     yield from ("## Sweeps", table(HEADER[:2], _sweeps()))
+    yield from ("## The extension", table(HEADER, _tabs()))
 
 
 def _mb(size: int) -> str:
@@ -108,6 +110,17 @@ def _requests() -> Iterator[Row]:
     yield "One visitor's tool calls in progress", calls, "The rest wait."
     yield "Stored events that one visitor's clients have yet to take", _mb(MAX_UNSENT_BYTES), "Further reads wait."
     yield "A run's hints", f"{MAX_HINTS}, of {MAX_HINT:,} characters each", "The hint is refused."
+
+
+def _tabs() -> Iterator[Row]:
+    yield "A goal", f"{tabs.MAX_GOAL:,} characters", "400"
+    yield "A message from the extension", _mb(tabs.MAX_MESSAGE_BYTES), "413"
+    yield "A screenshot", f"{tabs.LONG_SIDE:,} by {tabs.SHORT_SIDE} pixels, either way up", "It is scaled down."
+    sizes = f"{_length(tabs.PageTool, 'description')} characters of description"
+    sizes += f" and {_length(tabs.PageTool, 'input_schema')} of schema"
+    yield "A page's WebMCP tools", f"{tabs.MAX_TOOLS}, each with {sizes}", "The rest is left out."
+    remarks = f"{tabs.MAX_REMARKS}, of {tabs.MAX_QUOTE:,} characters each"
+    yield "Tools' answers, dialogs and blocked links in one action", remarks, "The rest is left out."
 
 
 def _replies() -> Iterator[Row]:

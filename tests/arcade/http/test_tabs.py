@@ -173,7 +173,8 @@ async def test_a_dropped_connection_ends_the_run_while_the_model_thinks(service)
 
 def test_the_extension_asks_for_no_more_than_its_manual_explains():
     manifest = json.loads((EXTENSION / "manifest.json").read_text())
-    explained = re.findall(r"^\| `(\w+)` \|", (WEB.parent / "docs/extension.md").read_text(), re.MULTILINE)
+    manual = (WEB.parent / "docs/extension.md").read_text().partition("## Permissions")[2]
+    explained = re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE)
     assert manifest["permissions"] == explained == ["debugger", "declarativeNetRequest", "sidePanel", "storage"]
     assert not [key for key in manifest if re.search("_permissions|content_scripts|externally|web_accessible", key)]
     assert "default-src 'none'; script-src 'self';" in manifest["content_security_policy"]["extension_pages"]
