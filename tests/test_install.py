@@ -125,5 +125,5 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source, missing)
     if source is wheel:  # It must hold the page's script, the harness and the list of tasks.
         if problem := chromium_problem(Settings()):
             missing(problem)
-        subprocess.run([*install, "--no-deps", "miniwob", "playwright", "greenlet", "pyee"], check=True)
+        subprocess.run([*install, "--no-deps", "miniwob", "playwright", "greenlet"], check=True)
         assert json_lines(subprocess.run(web_task, **options).stdout)[-1]["outcome"] == "solved"

@@ -97,5 +97,5 @@ def test_it_acts_only_when_every_word_matches(goal, moves):
 
 
 def test_the_web_suite_loads_without_chromium(tmp_path):
-    levels = load_plan("web", Settings(data=tmp_path, chromium="absent"), pytest.fail).levels
+    levels = load_plan("web", Settings(data=tmp_path, chromium="absent"), pytest.fail, plays_here=False).levels
     assert (len(levels), len({level.description["task"] for level in levels})) == (60, 30)
