@@ -20,9 +20,11 @@ from arcade.journal.events import MAX_HINT
 from arcade.journal.prompts import MAX_PROMPT
 from arcade.levels import service as levels
 from arcade.levels import uploads
+from arcade.live.browser import tree
 from arcade.live.browser.page import HANG_SECONDS
 from arcade.live.browser.process import LAUNCH_SECONDS
 from arcade.live.browser.tab import messages as tabs
+from arcade.live.browser.tasks.world import SETTLE_MS
 from arcade.providers import limits as replies
 from arcade.runs import memory, resume
 from arcade.runs.page_reader import MAX_UNSENT_BYTES
@@ -170,6 +172,9 @@ def _work() -> Iterator[Row]:
     yield "A planner's search outside a sandbox", allowed, "It finds no plan."
     allowed = f"{LAUNCH_SECONDS} s to start, and {HANG_SECONDS} s for an action"
     yield "A web task's browser", allowed, "It is killed, and the run fails as the service's fault."
+    yield "Time on a web task's clock after an action", f"{SETTLE_MS / 1000:g} s", "The rest passes with `wait`."
+    allowed = f"{tree.MAX_NODES} lines, each with up to {tree.MAX_NODE_TEXT:,} characters of text"
+    yield "A web page's tree", allowed, "What is farthest from view is left out, and the player is told."
     allowed = f"{_search(levels.PAR_SEARCH_LIMITS)}, or with `--public` {_search(levels.PUBLIC_PAR_SEARCH_LIMITS)}"
     yield "`GET /api/par`", allowed, "The par is unknown."
     allowed = f"{uploads.READING_SECONDS} s, and with `--public` on Linux {uploads.PUBLIC_READING_MB} MB"

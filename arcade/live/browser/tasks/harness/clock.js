@@ -3,7 +3,8 @@
 function installClock() {
   /** The tasks were written in 2017, and some choose dates around the present. */
   const EPOCH = Date.UTC(2017, 0, 2, 12);
-  const FRAME_MS = 16;
+  /** Nobody sees the frames within an action, so they are few. */
+  const FRAME_MS = 50;
   const RealDate = Date;
   /** @type {Map<number, { due: number, every?: number, run: () => void }>} */
   const timers = new Map();

@@ -15,6 +15,19 @@ const taskImages = new Map();
 Object.assign(window, { alert() {}, print() {}, confirm: () => true, prompt: () => null, open: () => null });
 navigation.addEventListener("navigate", (event) => event.hashChange || event.preventDefault());
 
+/** @type {EventTarget | null} */
+let lastEntered = null;
+// Chromium now enters an element again when it is moved in the document. The pie menu moves its selected item each
+// time it is entered, so without this that item could never be clicked.
+addEventListener(
+  "mouseover",
+  (event) => {
+    if (event.target === lastEntered) event.stopPropagation();
+    lastEntered = event.target;
+  },
+  true,
+);
+
 // A drag takes time, and some pages follow it with a timer.
 addEventListener(
   "mousemove",
@@ -22,8 +35,20 @@ addEventListener(
   true,
 );
 
+/**
+ * The tasks are laid out for Arial. Where a system has nothing of its width, DejaVu Sans is scaled to it: at full size,
+ * it moves the calendar's rows by an hour. The later face wins, if it loads.
+ * @param {string} weight @param {string} suffix
+ */
+const arialFaces = (weight, suffix) => `
+  @font-face { font-family: Arial; font-weight: ${weight}; src: local("DejaVu Sans${suffix}");
+    size-adjust: 87%; ascent-override: 104%; descent-override: 24.4%; line-gap-override: 3.8% }
+  @font-face { font-family: Arial; font-weight: ${weight};
+    src: local("Arial${suffix}"), local("Liberation Sans${suffix}"), local("Arimo${suffix}") }`;
+
 const taskStyle = new CSSStyleSheet();
 taskStyle.replaceSync(`
+  ${arialFaces("normal", "")} ${arialFaces("bold", " Bold")}
   #reward-display, #click-canvas, #sync-task-cover { display: none !important }
   * { caret-color: transparent !important; scroll-behavior: auto !important }`);
 document.adoptedStyleSheets = [taskStyle];
