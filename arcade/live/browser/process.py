@@ -25,7 +25,13 @@ NO_NETWORK = (
     "--disable-domain-reliability",
     "--disable-sync",
 )
-DRAWING = ("--disable-gpu", "--disable-software-rasterizer", "--disable-gpu-compositing", "--num-raster-threads=1")
+DRAWING = (
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-gpu-compositing",
+    "--num-raster-threads=1",
+    "--disable-partial-raster",  # Redrawing part of a tile shades its edges differently, so copies would differ.
+)
 FEWER_PROCESSES = (
     "--enable-features=NetworkServiceInProcess2",
     # The full browser would load the pages of its own toolbar for each context, which takes a third of a reset.

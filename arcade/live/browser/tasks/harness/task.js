@@ -101,6 +101,7 @@ globalThis.arcadeTask = {
   async start(seed, limitMs) {
     await loadImages(iconImages());
     Object.assign(core, { EPISODE_MAX_TIME: NEVER_MS, startEpisode() {}, countdownTimer() {} });
+    document.documentElement.spellcheck = false; // Its marks appear in real time.
     document.body.removeEventListener("click", core.canvasDrawClick);
     /** @type {Math & { seedrandom(seed: unknown): void }} */ (Math).seedrandom(seed);
     core.startEpisodeReal();
