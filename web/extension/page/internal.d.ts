@@ -1,7 +1,7 @@
 // What the script's files pass to each other. No host sees these.
 
 declare var domAccessibility: {
-  computeAccessibleName(element: Element, options?: { computedStyleSupportsPseudoElements?: boolean }): string;
+  computeAccessibleName(element: Element, options?: object): string;
   getRole(element: Element): string | null;
 };
 

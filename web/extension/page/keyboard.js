@@ -24,7 +24,7 @@ function planPress({ targets: [target], text = "" }) {
   const name = chordName(chord);
   const spot = target && enabledSpot(target);
   const element = spot ? spot.element : focusedElement();
-  const isForeign = element && isFrame(element);
+  const isForeign = element && isMaskedFrame(element);
   if (!LEAVING_KEYS.includes(chord.key) || isForeign) refuseIfSecret(element);
   if (element && (chord.key === " " || (chord.key === "Enter" && !isTextField(element)))) refuseIfPicker(element);
   const steps = chordSteps(chord, name === "Shift+Delete" ? "Control+x" : name, element);
@@ -70,5 +70,9 @@ function selectedText(element) {
   return selection?.toString() ?? "";
 }
 
-/** @param {Element} element */
-const focusOn = (element) => /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
+/** The focus may stay where it was, or be handed on. It is never left in a masked field that way. @param {Element} element */
+function focusOn(element) {
+  /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
+  const focused = /** @type {HTMLElement | null} */ (focusedElement());
+  if (focused && focused !== element && (isMaskedField(focused) || isMaskedFrame(focused))) focused.blur();
+}

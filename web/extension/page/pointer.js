@@ -4,6 +4,7 @@
 const DRAG_STRIDE = 8;
 /** A longer drag takes longer strides. */
 const MAX_DRAG_STRIDES = 20;
+const MAX_DRAG_MS = 15_000;
 /** The share of its height or width by which a thing scrolls, unless the action says how far. */
 const SCROLL_SHARE = 0.8;
 
@@ -38,7 +39,7 @@ const clickPlanner =
   ({ targets: [target] }) => {
     const { element, point, words } = clicks ? enabledSpot(target) : spotOf(target);
     if (clicks) refuseIfPicker(element);
-    if (clicks && isFrame(element) && !documentIn(element)) refuseIfSecret(element);
+    if (clicks && isMaskedFrame(element)) refuseIfSecret(element);
     return { verbs, object: words, points: [point], steps: clickSteps(point, clicks) };
   };
 
@@ -106,6 +107,7 @@ function planDrag({ targets: [first, ...rest] }) {
       ...[...way, end].map((point) => mouseStep("mouseMoved", point, { button: "left", buttons: 1 })),
       laterStep(native.finish),
       buttonSteps(end, 1)[1],
+      laterStep(native.release),
     ],
   };
 }
@@ -145,18 +147,22 @@ function nativeDrag(owner, way) {
   let source;
   const view = owner.defaultView ?? window;
   const cancel = (/** @type {Event} */ event) => {
-    if (!event.isTrusted) return;
+    // No click follows a real HTML drag.
+    if (!event.isTrusted || (event.type === "click" && !source)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     const [origin] = /** @type {Node[]} */ (event.composedPath());
     if (isElement(origin)) source ??= origin;
   };
+  const watching = new AbortController();
   return {
-    watch: () => view.addEventListener("dragstart", cancel, true),
-    async finish() {
-      view.removeEventListener("dragstart", cancel, true);
-      if (source) await sendDragEvents(source, way);
+    watch() {
+      // The time limit is for a drag that is cut short, after which the person's own clicks must work.
+      const signal = AbortSignal.any([watching.signal, AbortSignal.timeout(MAX_DRAG_MS)]);
+      for (const type of ["dragstart", "click"]) view.addEventListener(type, cancel, { capture: true, signal });
     },
+    finish: () => source && sendDragEvents(source, way),
+    release: () => watching.abort(),
   };
 }
 

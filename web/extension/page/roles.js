@@ -23,6 +23,7 @@ const VALUE_FORMS = {
   color: "#ff8800",
   range: "50",
 };
+const UNDRAWN_STYLE = { getPropertyValue: () => "none" };
 const TEXT_INPUTS = ["text", "search", "email", "url", "tel", "password", "number"];
 
 /** @param {Element} element */
@@ -87,10 +88,17 @@ function pictureName(element) {
 
 /** @param {Element} element */
 function nameOf(element) {
-  const name =
-    domAccessibility.computeAccessibleName(element, { computedStyleSupportsPseudoElements: true }) ||
-    element.getAttribute("placeholder") ||
-    "";
+  // The standard would also read out what is drawn too faint or small to see.
+  /** @param {Element} part @param {string} [pseudo] */
+  const getComputedStyle = (part, pseudo) => {
+    const style = styleOf(part, pseudo);
+    const isFaint = () => style.opacity === "0" || (part.childElementCount === 0 && !isLegible(part, style));
+    const isFolded = () => clipsContent(part, style) && isEmptyArea(areaOf(part));
+    const isInnerText = !pseudo && part !== element && element.contains(part) && part.textContent;
+    return isInnerText && (isFaint() || isFolded()) ? UNDRAWN_STYLE : style;
+  };
+  const options = { getComputedStyle, computedStyleSupportsPseudoElements: true };
+  const name = domAccessibility.computeAccessibleName(element, options) || element.getAttribute("placeholder") || "";
   return oneLine(redacted(name), MAX_NAME);
 }
 
@@ -123,7 +131,7 @@ function statesOf(element) {
     required: element.hasAttribute("required") || aria("required") === "true",
     invalid: aria("invalid") === "true" || element.matches(":user-invalid"),
     focused: element === focusedElement(),
-    masked: isMaskedField(element) || (pageOptions.masks && isFrame(element) && !documentIn(element)),
+    masked: isMaskedField(element) || isMaskedFrame(element),
     [`scrolls ${room.join(" ")}`]: room.length > 0,
   };
   const range = isInput && element.type === "range" ? [`from ${+element.min || 0} to ${+(element.max || 100)}`] : [];

@@ -26,6 +26,8 @@ const CARD_NUMBER = new RegExp(
 
 /** Once secret, always secret: "show password" turns a field into plain text. @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
+/** Found to be ordinary since the page was last searched. @type {Set<Element>} */
+const ordinaryFields = new Set();
 /** The last value of each, which outlasts the field. @type {Map<Element, string>} */
 const secretValues = new Map();
 /** @type {RegExp[]} */
@@ -41,13 +43,15 @@ function isSecretField(element) {
   if (!pageOptions.masks) return false;
   if (secretFields.has(element)) return true;
   if (!isTextField(element) && !isTag(element, "select")) return false;
+  const isPassword = isTag(element, "input") && element.type === "password";
+  if (ordinaryFields.has(element) && !isPassword) return false;
   const hints = ["name", "id", "placeholder"].map((name) => element.getAttribute(name) ?? "");
   const secret =
-    (isTag(element, "input") && element.type === "password") ||
+    isPassword ||
     SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
     !["", "none"].includes(styleOf(element).getPropertyValue("-webkit-text-security")) ||
     [...hints, domAccessibility.computeAccessibleName(element), captionOf(element)].some(soundsSecret);
-  if (secret) secretFields.add(element);
+  (secret ? secretFields : ordinaryFields).add(element);
   return secret;
 }
 
@@ -63,8 +67,15 @@ function captionOf(field) {
 }
 
 /** Whether a field's value is kept from the agent, for what the field is or for what it holds. @param {Element} field */
-const isMaskedField = (field) =>
-  isSecretField(field) || (isTag(field, "input", "textarea") && secretSpans(field.value).length > 0);
+function isMaskedField(field) {
+  const shown = isTag(field, "select")
+    ? field.selectedOptions[0]?.label
+    : isTag(field, "input", "textarea") && field.value;
+  return isSecretField(field) || secretSpans(shown || "").length > 0;
+}
+
+/** Another site's frame cannot be searched, and is where card forms often are. @param {Element} element */
+const isMaskedFrame = (element) => pageOptions.masks && isFrame(element) && !documentIn(element);
 
 /** @param {Element} field */
 function rememberSecret(field) {
@@ -103,7 +114,7 @@ function echoPattern(value) {
 
 /** The start and end of each secret in a text, in order and apart. @param {string} text */
 function secretSpans(text) {
-  if (!pageOptions.masks) return [];
+  if (!pageOptions.masks || !text) return [];
   const cards = [...text.matchAll(CARD_NUMBER)].filter((found) => passesLuhn(found[1].replace(/\D/g, "")));
   const echoes = secretPatterns.flatMap((pattern) => [...text.matchAll(pattern)]);
   const found = [...cards, ...echoes].map((one) => [one.index, one.index + (one[1] ?? one[0]).length]);
@@ -133,11 +144,12 @@ function redactedAddress(address) {
 /** Looks through the whole page, however much of it is read. Returns what a screenshot must not show. */
 function findSecrets() {
   if (!pageOptions.masks) return [];
+  ordinaryFields.clear();
   const nodes = [...drawnNodes()];
   const elements = nodes.filter(isElement);
   elements.forEach(rememberSecret);
   secretPatterns = [...new Set(secretValues.values())].flatMap(echoPattern);
-  const closed = elements.filter((one) => isMaskedField(one) || (isFrame(one) && !documentIn(one)));
+  const closed = elements.filter((one) => isMaskedField(one) || isMaskedFrame(one));
   const areas = [...closed.map(areaOf), ...maskTexts(nodes.filter(isText))];
   return areas.map((area) => overlapOf(area, viewportArea())).filter((area) => !isEmptyArea(area));
 }
@@ -170,7 +182,7 @@ function refuseIfSecret(element) {
   if (!pageOptions.masks || !element) return;
   const field = lineage(element).find(isMaskedField);
   if (field) throw new PageRefusal(`${described(field)} is for a password, card or code: the person must fill this in`);
-  if (isFrame(element) && !documentIn(element)) {
+  if (isMaskedFrame(element)) {
     throw new PageRefusal("that is a frame of another site, which is masked: the person must fill this in");
   }
 }

@@ -79,7 +79,7 @@ function spotOf(target) {
 
 /** @param {Element} element @param {string} ref */
 function pointOn(element, ref) {
-  const { labels } = /** @type {HTMLInputElement} */ (element);
+  const labels = isTag(element, "input", "select", "textarea") ? element.labels : null;
   const find = () => reachablePoint(element) ?? [...(labels ?? [])].map(reachablePoint).find(Boolean);
   let point = find();
   // The centre is clear of a bar that is fixed to an edge.
