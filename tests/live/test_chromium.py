@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
 from select import select
+from types import SimpleNamespace
 
 import pytest
 
@@ -29,7 +30,7 @@ from tests.support.browsers import (
 )
 from tests.support.provider import CANARY_KEY
 
-pytestmark = pytest.mark.usefixtures("chromium")
+pytestmark = pytest.mark.usefixtures("own_browsers")
 
 HOME = "http://localhost/"
 """A secure context, which has service workers and WebTransport."""
@@ -212,7 +213,8 @@ async def test_a_stopped_process_counts_as_hung_and_is_killed(victims, visitor, 
         started = browser_processes() + victims()
         signal_all(victims(), signal.SIGSTOP)
         monkeypatch.setattr(page, "HANG_SECONDS", 0.1)
-        monkeypatch.setattr(driver, "END_SECONDS", 0.1)
+        if victims is drivers:
+            monkeypatch.setattr(driver, "END_SECONDS", 0.1)
         with pytest.raises(SessionFailed, match="did not answer"):
             await evaluate(opened, "1")
     await gone(started)
@@ -254,10 +256,15 @@ async def test_a_program_that_is_no_browser_fails_without_showing_its_path(tmp_p
 async def test_a_program_that_never_answers_is_killed(tmp_path, monkeypatch):
     async with one_page():
         started = drivers()
-    monkeypatch.setattr(process, "LAUNCH_SECONDS", 0.5)
+    await asyncio.to_thread(eventually, lambda: not browsers())
+    deadline = asyncio.timeout(None)
+    monkeypatch.setattr(process, "asyncio", SimpleNamespace(**vars(asyncio) | {"timeout": lambda _seconds: deadline}))
+    opening = asyncio.create_task(new_page(Chromium(Settings(chromium=script(tmp_path, "exec sleep 600")), OPERATOR)))
+    started += await asyncio.to_thread(eventually, browsers)
+    deadline.reschedule(0)
     with pytest.raises(SessionFailed, match="would not start"):
-        await new_page(Chromium(Settings(chromium=script(tmp_path, "exec sleep 600")), OPERATOR))
-    await gone(started + browser_processes())
+        await opening
+    await gone(started)
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ from tests.support.games import cast, finish, open_test_runtime, start
 from tests.support.provider import CANARY_KEY, Answer, Call, FakeProvider, call, in_order
 from tests.support.service import ARCADE, TIMEOUT_SECONDS, Service, arcade, environment
 
-pytestmark = pytest.mark.usefixtures("chromium")
+pytestmark = pytest.mark.usefixtures("own_browsers")
 
 TASK = "web/click-checkboxes@1"
 
@@ -46,9 +46,9 @@ def start_waiting(service, server):
 
 @contextmanager
 def python_playing(data, *command):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     variables = environment(data, "off", ANTHROPIC_API_KEY=CANARY_KEY)
-    with subprocess.Popen(command, env=variables, start_new_session=True, **pipes) as process:
+    with subprocess.Popen(command, env=variables, start_new_session=True, text=True, **pipes) as process:
         try:
             yield process
         finally:
@@ -125,14 +125,12 @@ def test_ctrl_c_stops_the_commands_run_and_is_no_crash(tmp_path):
 
 def test_a_python_script_that_plays_twice_shares_one_driver_and_exits_quietly(tmp_path):
     code = "import arcade\nprint(*(arcade.run('web/click-button', mode='solo').outcome for _ in 'ab'), flush=True)\n"
-    code += "import signal; signal.pause()"
-    code = f"import signal, sys; signal.signal(signal.SIGTERM, lambda *_: sys.exit())\n{code}"
+    code += "open(0).read()"
     with python_playing(tmp_path, sys.executable, "-c", code) as script:
         assert script.stdout.readline() == "solved solved\n"
         eventually(lambda: not browsers(script.pid))
         (driver,) = drivers(script.pid)
         folder = profile_folder(driver)
-        script.terminate()
         assert script.communicate(timeout=TIMEOUT_SECONDS) == ("", "")
     wait_until_gone([driver])
     assert not folder.exists()

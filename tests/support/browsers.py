@@ -7,6 +7,17 @@ import psutil
 
 from tests.faults.scenes import eventually
 
+of_earlier_tests = set()
+"""Drivers whose event loop outlives its test, as the Python API's does."""
+
+
+def _children(processes, recursive=False):
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            found += process.children(recursive)
+    return found
+
 
 def _having(word, processes):
     found = []
@@ -17,17 +28,17 @@ def _having(word, processes):
 
 
 def drivers(pid=None):
-    return _having("driver_setup.cjs", psutil.Process(pid).children())
+    return [one for one in _having("driver_setup.cjs", _children([psutil.Process(pid)])) if one not in of_earlier_tests]
 
 
 def browser_processes(pid=None):
     """With their renderers and other helpers."""
-    return [process for driver in drivers(pid) for process in driver.children(recursive=True)]
+    return _children(drivers(pid), recursive=True)
 
 
 def browsers(pid=None):
     """The first process of each, which may be a wrapper script."""
-    return [process for driver in drivers(pid) for process in driver.children()]
+    return _children(drivers(pid))
 
 
 def renderers(pid=None):

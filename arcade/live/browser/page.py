@@ -64,10 +64,7 @@ class ChromiumPage:
             self._fail(f"The browser did not answer for {HANG_SECONDS} seconds.")
             raise SessionFailed(self._failure) from None
         except Error as error:
-            # Playwright's own message can hold paths of the host.
-            is_connected = (await self._process.browser()).is_connected() and "closed" not in error.message
-            reason = "The browser could not carry out a command." if is_connected else BROWSER_CRASHED
-            raise SessionFailed(self._failure or reason) from error
+            raise SessionFailed(self._failure or _in_plain_words(error)) from error
 
     async def close(self) -> None:
         """It never raises, or waits long. Cancelling it does not stop the closing."""
@@ -97,6 +94,13 @@ class ChromiumPage:
         for deadline in self._deadlines:
             if not deadline.expired():
                 deadline.reschedule(0)
+
+
+def _in_plain_words(error: Error) -> str:
+    """Playwright's own message can hold paths of the host. It can also arrive before the event of a crash."""
+    if "crashed" in error.message:
+        return PAGE_CRASHED
+    return BROWSER_CRASHED if "closed" in error.message else "The browser could not carry out a command."
 
 
 async def _new_context(browser: Browser, width: int, height: int, scale: float) -> BrowserContext:
