@@ -10,6 +10,7 @@ from arcade.live.browser import tree
 from arcade.live.browser.actions import action_of, parse_page_actions
 from arcade.live.browser.chromium import Chromium
 from arcade.live.browser.script import PageScript
+from arcade.live.world import Acted
 from arcade.quotas import OPERATOR
 from arcade.settings import Settings
 from puzzles.core.world import IllegalMove
@@ -180,9 +181,9 @@ async def test_references_last_and_are_never_given_twice(tab):
 
 async def test_settling_waits_for_changes_and_animations_but_not_for_ever(tab):
     await tab.show("<p>Still</p>")
-    await tab.js("void document.body.animate({opacity: [1, 0.5]}, 300).finished.then(() => log.push('ended'))")
+    await tab.js("void (fading = document.body.animate({opacity: [1, 0.5]}, 300))")
     assert await tab.script.call("settle", {"quietMs": 20, "limitMs": 60_000})
-    assert await tab.js("log") == ["ended"]
+    assert await tab.js("fading.playState") == "finished"
     await tab.js("void document.body.animate({opacity: [1, 0.5]}, 1e9)")
     assert not await tab.script.call("settle", {"quietMs": 20, "limitMs": 100})
 
@@ -195,8 +196,8 @@ async def test_the_pointer_acts_by_reference_or_by_point(tab):
         <script>for (const type of ["mouseover", "click", "dblclick"])
         document.querySelector("button").addEventListener(type, e => log.push([type, e.x, e.y, e.isTrusted].join()))
         </script>""")
-    assert await tab.do("hover e1") == ('Hovered over the button "Go".', ((100, 50),))
-    assert await tab.do("click 20,30") == ('Clicked the button "Go" at 20,30.', ((20, 30),))
+    assert await tab.do("hover e1") == Acted('Hovered over the button "Go".', ((100, 50),))
+    assert await tab.do("click 20,30") == Acted('Clicked the button "Go" at 20,30.', ((20, 30),))
     await tab.do("double_click e1")
     clicks = ["click,10,15,true", "click,50,25,true", "click,50,25,true", "dblclick,50,25,true"]
     assert await tab.js("log") == ["mouseover,50,25,true", *clicks]

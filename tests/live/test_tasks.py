@@ -135,6 +135,11 @@ async def test_time_passes_only_by_waiting_and_never_runs_out(open_task):
     assert (await play(await open_task("click-test@1"), "wait 30; wait 30; click e2")).verdict.solved
 
 
+async def test_a_key_has_finished_scrolling_when_its_action_ends(open_task):
+    view = await play(await open_task("order-food@1"), "click e4; press End")
+    assert "e2 region [scrolls up]" in view.text
+
+
 async def test_a_task_cannot_be_left_restarted_or_held_up(open_task):
     screen = await open_task("click-test-2@1")
     await screen._page.page.evaluate("""() => document.querySelector("#query").addEventListener("click", () => {

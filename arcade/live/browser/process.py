@@ -30,6 +30,7 @@ DRAWING = (
     "--disable-software-rasterizer",
     "--disable-gpu-compositing",
     "--num-raster-threads=1",
+    "--disable-smooth-scrolling",  # It runs in real time.
     "--disable-partial-raster",  # Redrawing part of a tile shades its edges differently, so copies would differ.
 )
 FEWER_PROCESSES = (

@@ -41,7 +41,10 @@ function planType({ targets: [target], text = "" }) {
   return { ...draft, steps: [...click, laterStep(() => selectContent(field)), ...steps] };
 }
 
-/** The field that an element is, labels, lies in or alone holds. @param {Element} element @param {(element: Element) => boolean} fits */
+/**
+ * The field that an element is, labels, lies in or alone holds.
+ * @param {Element} element @param {(element: Element) => boolean} fits
+ */
 function fieldIn(element, fits) {
   const own = lineage(isTag(element, "label") ? (element.control ?? element) : element).find(fits);
   const held = [...(element.shadowRoot ?? element).querySelectorAll("input, textarea, select, [contenteditable]")];
@@ -70,7 +73,10 @@ function selectContent(field) {
   else chosen.ownerDocument.getSelection()?.selectAllChildren(chosen);
 }
 
-/** The value that a text stands for, in an input such as a date. @param {HTMLInputElement} field @param {string} text */
+/**
+ * The value that a text stands for, in an input such as a date.
+ * @param {HTMLInputElement} field @param {string} text
+ */
 function wholeValue(field, text) {
   const two = (/** @type {string | number} */ number) => String(number).padStart(2, "0");
   const value = text

@@ -70,7 +70,10 @@ function selectedText(element) {
   return selection?.toString() ?? "";
 }
 
-/** The focus may stay where it was, or be handed on. It is never left in a masked field that way. @param {Element} element */
+/**
+ * The focus may stay where it was, or be handed on. It is never left in a masked field that way.
+ * @param {Element} element
+ */
 function focusOn(element) {
   /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
   const focused = /** @type {HTMLElement | null} */ (focusedElement());

@@ -87,7 +87,10 @@ function chordName({ key, modifiers }) {
   return [...held.map(([name]) => name), key === " " ? "Space" : key].join("+");
 }
 
-/** @param {PageChord} chord @param {string[]} [commands] Editing commands, which macOS does not infer. @returns {PageStep[]} */
+/**
+ * @param {PageChord} chord
+ * @param {string[]} [commands] Editing commands, which macOS does not infer. @returns {PageStep[]}
+ */
 function keySteps({ key, modifiers }, commands = []) {
   const [code, windowsVirtualKeyCode, typed] = printingKey(key) ?? [
     key in KEY_CODES ? key : "",

@@ -107,14 +107,20 @@ const controlsAmong = (items) =>
     item.isControl || ["group", "menu"].includes(item.role) ? [item] : controlsAmong(item.children),
   );
 
-/** A label's text is its control's name, unless the label is all that shows. @param {Element} control @param {PageItem} item */
+/**
+ * A label's text is its control's name, unless the label is all that shows.
+ * @param {Element} control @param {PageItem} item
+ */
 function labelItems(control, item) {
   const isDrawn = control.checkVisibility({ visibilityProperty: true }) && !isEmptyArea(areaOf(control));
   if (isDrawn) return item.children.filter((child) => child.role !== "text" || control.hasAttribute("aria-label"));
   return [{ ...item, role: roleOf(control) || "clickable", standsFor: control, isControl: true, children: [] }];
 }
 
-/** The role of an element that has none, but is drawn. @param {Element} element @param {CSSStyleDeclaration} style @param {PageItem[]} children */
+/**
+ * The role of an element that has none, but is drawn.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {PageItem[]} children
+ */
 function paintedRole(element, style, children) {
   const borders = ["top", "right", "bottom", "left"].filter(
     (side) => style.getPropertyValue(`border-${side}-width`) !== "0px",

@@ -94,10 +94,11 @@ function planDrag({ targets: [first, ...rest] }) {
   const corners = spots.map((spot) => spot.point);
   const way = wayThrough(corners);
   const end = corners[rest.length];
+  const between = rest.length > 1 ? `, by way of ${rest.length - 1} more` : "";
   const native = nativeDrag(start.element.ownerDocument, way);
   return {
     verbs: ["Drag", "Dragged"],
-    object: `${start.words} to ${spots[rest.length].words}${rest.length > 1 ? `, by way of ${rest.length - 1} more` : ""}`,
+    object: `${start.words} to ${spots[rest.length].words}${between}`,
     points: corners,
     steps: [
       laterStep(native.watch),
@@ -128,7 +129,10 @@ function wayThrough(corners) {
   });
 }
 
-/** A drop needs no clear way to its target, but nothing may scroll once the drag's start is fixed. @param {PageTarget} target @returns {PageSpot} */
+/**
+ * A drop needs no clear way to its target, but nothing may scroll once the drag's start is fixed.
+ * @param {PageTarget} target @returns {PageSpot}
+ */
 function dropSpot(target) {
   if (!("ref" in target)) return { ...spotOf(target), words: `${target.x},${target.y}` };
   const element = elementFor(target.ref);

@@ -47,7 +47,10 @@ const fieldValue = (field) =>
   // biome-ignore lint/performance/useDomNodeTextContent: textContent has no line breaks, and includes hidden text.
   isTag(field, "input", "textarea") ? field.value : /** @type {HTMLElement} */ (field).innerText.trimEnd();
 
-/** An ARIA role, or a plain word for what has none. Empty for an element that only holds others. @param {Element} element */
+/**
+ * An ARIA role, or a plain word for what has none. Empty for an element that only holds others.
+ * @param {Element} element
+ */
 function roleOf(element) {
   if (isFrame(element)) return "frame";
   if (isTag(element, "input") && element.type !== "range" && (element.type in VALUE_FORMS || element.type === "file")) {
@@ -64,7 +67,10 @@ function roleOf(element) {
 /** @param {Element} element */
 const isControl = (element) => isTag(element, "input") || CONTROL_ROLES.has(roleOf(element));
 
-/** How an element with no role shows that it can be used. @param {Element} element @param {CSSStyleDeclaration} style */
+/**
+ * How an element with no role shows that it can be used.
+ * @param {Element} element @param {CSSStyleDeclaration} style
+ */
 function affordanceOf(element, style) {
   if (element.getAttribute("draggable") === "true") return "draggable";
   const parent = drawnParent(element);

@@ -66,7 +66,10 @@ function captionOf(field) {
   return "";
 }
 
-/** Whether a field's value is kept from the agent, for what the field is or for what it holds. @param {Element} field */
+/**
+ * Whether a field's value is kept from the agent, for what the field is or for what it holds.
+ * @param {Element} field
+ */
 function isMaskedField(field) {
   const shown = isTag(field, "select")
     ? field.selectedOptions[0]?.label

@@ -4,7 +4,10 @@
 const PROBES_PER_SIDE = 7;
 const MAX_PROBED_LINES = 5;
 
-/** Elements that were listed as text. Their words are the target, not the empty rest of their box. @type {WeakSet<Element>} */
+/**
+ * Elements that were listed as text. Their words are the target, not the empty rest of their box.
+ * @type {WeakSet<Element>}
+ */
 const plainTexts = new WeakSet();
 
 /** Where things were before the current plan scrolled them. @type {Map<Element, [number, number]>} */
@@ -22,7 +25,10 @@ function scrollToShow(element, where) {
   element.scrollIntoView({ block: where, inline: "nearest", behavior: "instant" });
 }
 
-/** Points of an element in the viewport, the most central first. @param {Element} element @returns {Generator<PagePoint>} */
+/**
+ * Points of an element in the viewport, the most central first.
+ * @param {Element} element @returns {Generator<PagePoint>}
+ */
 function* probePoints(element) {
   const range = element.ownerDocument.createRange();
   range.selectNodeContents(element);
@@ -55,7 +61,10 @@ function reachablePoint(element) {
   return onInnerControl;
 }
 
-/** Drawings put a shape's text beside it in the document, and over it on the screen. @param {Element | undefined} hit @param {Element} element */
+/**
+ * Drawings put a shape's text beside it in the document, and over it on the screen.
+ * @param {Element | undefined} hit @param {Element} element
+ */
 const isCaptionOn = (hit, element) =>
   isShape(element) && hit?.localName === "text" && hit.parentElement === element.parentElement;
 

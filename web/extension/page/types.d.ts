@@ -1,7 +1,7 @@
 // The script that reads a page and plans actions on it. The extension and the web tasks both run it, in an isolated
 // world, and send the input that it plans through the DevTools protocol.
 //
-// A host joins the files that scripts.json lists, in order, and evaluates them once in each document, inside a function:
+// A host joins the files that scripts.json lists, in order, and evaluates them once in each document:
 // `(() => { "use strict"; if (globalThis.arcadePage) return; FILES })()`.
 
 /** A reference from the tree, or a point in pixels of the screenshot. */

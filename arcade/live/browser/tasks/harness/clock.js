@@ -74,7 +74,10 @@ function installClock() {
   return {
     now: () => now,
     placeAnimations,
-    /** Runs timers until `end`, or until none is due for `gap`. Returns whether any ran. @param {number} end @param {number} gap */
+    /**
+     * Runs timers until `end`, or until none is due for `gap`. Returns whether any ran.
+     * @param {number} end @param {number} gap
+     */
     async run(end, gap) {
       let ran = false;
       // Each pause lets the promises and observers of one timer run before the next.
