@@ -116,6 +116,18 @@ async def test_every_family_takes_a_move_which_is_on_the_board_when_the_tool_ret
             assert Picture.read("", base64.b64decode(picture["data"])).media_type == picture["mimeType"]
 
 
+async def test_a_web_task_is_played_on_the_screenshot_in_view(page, service):
+    await visit(page, "/")
+    opening = await start(page, "web/click-button@5")
+    target = re.search(r'(e\d+) button "submit"', opening.text)[1]
+    assert opening.pictures
+    reply = await use(page, "act", revision=0, moves=f"click {target}")
+    assert (reply.facts["outcome"], reply.move_count) == ("solved", "1 move")
+    (moved,) = journal(service, page, "moved")
+    assert "translate({},{})".format(*moved["patch"]["cursor"]) in reply.board
+    await expect(page.locator(".agent-panel")).to_contain_text('Clicked the button "submit"')
+
+
 async def test_start_run_takes_the_home_pages_place_and_back_returns_to_it(page, service):
     await visit(page, f"/?level={CORRIDOR}")
     await expect(page.get_by_role("dialog")).to_be_visible()
