@@ -96,7 +96,7 @@ async def import_trace(page, game, folder):
 
 async def test_one_press_on_the_home_page_plays_a_web_task_with_no_word_of_par(page):
     await page.goto("/")
-    await button(page, "Or watch it use a web page").click()
+    await button(page, "See it use a web page").click()
     await skip_to_result(page, "Solved")
     await expect(page.locator(".live-verdict")).to_contain_text("✓")
     assert not re.search(r"\bpar\b", await page.locator("main").inner_text(), re.IGNORECASE)
@@ -118,6 +118,7 @@ async def test_the_cursor_clicks_on_the_old_screenshot_before_the_new_one_appear
     box = await board.bounding_box()
     assert box["width"] / box["height"] == pytest.approx(scene["width"] / scene["height"], abs=0.01)
 
+    await expect(board.locator(f"image[href$='{after}']")).to_have_attribute("data-state", "load")
     await board.evaluate(NOTE_EACH_FRAME)
     await button(page, "Play").click()
     await page.wait_for_function("after => seen.some(({ picture }) => picture === after)", arg=after)
@@ -223,7 +224,7 @@ async def test_a_person_clicks_types_drags_and_scrolls_on_the_screenshot_or_writ
     await expect(page.locator(".outcome")).to_have_text("Solved")
     moves = [event["move"] for event in of_type(service.events(run_shown(page)), "moved")]
     assert moves[:4] == ["click {},{}".format(*first), f'type "{name}x"', "press Backspace", "drag 400,600 440,560"]
-    assert moves[5] == "click 200,323"
+    assert moves[-3] == "click 200,323"
     await expect(page.locator(".standings")).to_contain_text("Next level")
     assert not re.search(r"\bpar\b", await page.locator("main").inner_text(), re.IGNORECASE)
 
@@ -287,7 +288,7 @@ async def test_without_chromium_tasks_are_listed_and_one_sentence_replaces_each_
             await expect(page.get_by_text("ARCADE_CHROMIUM names no program")).to_be_visible()
             await expect(page.locator(".live-cover")).to_be_visible()
             await expect(button(page, name)).to_have_count(0)
-            await expect(page.get_by_text("Or watch it use a web page")).to_have_count(0)
+            await expect(page.get_by_text("See it use a web page")).to_have_count(0)
         assert bare.http.get("/api/par", params={"level": TASK}).json()["status"] == "unknown"
         await page.goto("about:blank")
 
@@ -295,7 +296,7 @@ async def test_without_chromium_tasks_are_listed_and_one_sentence_replaces_each_
 async def test_a_race_and_a_presentation_show_the_screen_and_ask_no_question(page, service):
     entrants = [{"agent": "planner", "mode": mode} for mode in ("solo", "explorers")]
     race = service.http.post("/api/races", json={"level": "web/click-button", "entrants": entrants}).json()
-    first = [service.events(run["id"]) for run in race["entrants"]][0]
+    first, _ = (service.events(run["id"]) for run in race["entrants"])
     await page.goto(f"/races/{race['id']}")
     await button(page, "Skip to the end").click()
     await expect(page.locator(".lane .result h2")).to_have_text(["Solved"] * 2)

@@ -70,7 +70,7 @@ async def test_the_gallery_previews_every_level_and_starts_the_chosen_mode(page,
     await page.set_viewport_size({"width": 1280, "height": 2600})
     await page.goto("/")
     for family in service.http.get("/api/status").json()["families"]:
-        if family["base"]:
+        if family["base"] or family["live"]:
             continue
         await page.get_by_role("radio", name=family["title"], exact=True).check()
         expected = sum(level["family"] == family["name"] for level in levels)

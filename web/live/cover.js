@@ -16,10 +16,29 @@ const disc = (cx, cy, r, name = "chosen") => svg("circle", { class: name, cx, cy
 const ROWS = [22, 60, 98];
 
 /**
- * The first whose pattern is in the title, or else in the blurb. Each is 240 by 130, and ends with where its cursor points.
+ * The first whose pattern is in the id or title, or else in the blurb; failing that, the last. Each is 240 by 130, and ends with where its cursor points.
  * @type {[RegExp, () => SVGElement[], Point][]}
  */
 const SKETCHES = [
+  [
+    /link|\bword|highlight/,
+    () => [
+      words([24, 26, 190], [24, 52, 60], [168, 52, 46], [24, 78, 190], [24, 104, 120]),
+      box("chosen", 96, 43, 60, 18, 6),
+    ],
+    [134, 54],
+  ],
+  [
+    /dialog|popup/,
+    () => [
+      words([24, 20, 190], [24, 112, 150]),
+      box("plain", 46, 32, 148, 68, 8),
+      words([62, 50, 80]),
+      path("tick", "M170 43l12 12m0-12-12 12"),
+      button(110, 64),
+    ],
+    [156, 76],
+  ],
   [
     /date|calendar|flight/,
     () =>
@@ -64,7 +83,7 @@ const SKETCHES = [
     [128, 80],
   ],
   [
-    /menu|list|tree|collapsible|scroll|\btab\b|table/,
+    /menu|list|dropdown|complete|tree|collapsible|scroll|\btab\b|table/,
     () => [
       input(12),
       path("tick", "M196 23l7 7 7-7"),
@@ -78,14 +97,13 @@ const SKETCHES = [
     () => [input(12), input(50), words([32, 26, 110], [32, 64, 54]), path("tick", "M98 56v16"), button(20, 90)],
     [68, 100],
   ],
-  [/(?:)/, () => [words([24, 24, 170], [24, 44, 110]), button(20, 74, 84, "plain"), button(120, 74, 84)], [174, 88]],
+  [/button/, () => [words([24, 24, 170], [24, 44, 110]), button(20, 74, 84, "plain"), button(120, 74, 84)], [174, 88]],
 ];
 
-/** @param {Pick<Level, "title" | "blurb">} level */
-export function drawCover({ title, blurb }) {
-  const find = (/** @type {string} */ text) =>
-    SKETCHES.slice(0, -1).find(([pattern]) => pattern.test(text.toLowerCase()));
-  const [, sketch, point] = find(title) ?? find(blurb) ?? SKETCHES[SKETCHES.length - 1];
+/** @param {Pick<Level, "id" | "title" | "blurb">} level */
+export function drawCover({ id, title, blurb }) {
+  const find = (/** @type {string} */ text) => SKETCHES.find(([pattern]) => pattern.test(text.toLowerCase()));
+  const [, sketch, point] = find(`${id.split("/")[1]} ${title}`) ?? find(blurb) ?? SKETCHES[SKETCHES.length - 1];
   const colour = 1 + ([...title].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COLOURS);
   const cursor = path("cursor-arrow", `M${point}v27l6.5-6 4.5 10.5 5.5-2.5-4.5-10h9z`);
   return svg(

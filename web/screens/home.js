@@ -78,7 +78,7 @@ export async function show(main) {
   const { web_task } = status.showcase;
   const canBrowse = status.families.some(({ name, problem }) => name === familyOf(web_task) && !problem);
   const browse =
-    canBrowse && taskButton("inline", problem, () => startPlanner(web_task, "solo"), "Or watch it use a web page");
+    canBrowse && taskButton("inline", problem, () => startPlanner(web_task, "solo"), "See it use a web page");
   const bring = h("button", "large", icon("key"), "Use your own model");
   bring.onclick = async () => {
     if (accounts().length || (await askForKey())) openPicker(status, levels, featured);
@@ -96,7 +96,7 @@ export async function show(main) {
     ),
     h("div", "actions", watch, bring),
     problem,
-    h("p", "hint", "No key needed: it is the planner, a search program with no model. ", browse),
+    h("p", "hint", "No key needed: it plays the planner, which uses no model. ", browse),
   );
   const keyBox = drawQuickStart(status.limits, featured, () => openPicker(status, levels, featured));
   const start = { class: "stretched", "aria-label": `Start ${featured.title}`, onclick: () => watch.click() };
