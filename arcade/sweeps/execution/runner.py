@@ -185,10 +185,13 @@ class TrialRunner:
     async def _if_runnable(self, number: int) -> Trial | None:
         return None if self._ending.done() else (await self._runnable()).get(number)
 
+    async def _is_live(self, trial: Trial) -> bool:
+        if not self._has_live_levels:
+            return False
+        return live_family((await plans.level_of(self.store, self.sweep, trial.board)).family) is not None
+
     async def _play_and_settle(self, trial: Trial) -> None:
-        is_live = self._has_live_levels and live_family(
-            (await plans.level_of(self.store, self.sweep, trial.board)).family
-        )
+        is_live = await self._is_live(trial)
         needs_browser, may_retry = is_live and trial.state == "waiting", False
         try:
             async with self._browsers.turn() if needs_browser else nullcontext(self._visitor) as visitor:

@@ -102,6 +102,12 @@ def test_presets_can_be_mixed_and_a_family_stands_for_its_built_in_levels():
         started("maze/9x9@1..5")
 
 
+@pytest.mark.parametrize("level", ["web/click-button@7", "web", "tab"])
+def test_a_live_level_is_refused_in_a_sentence(level):
+    with pytest.raises(BadLevel, match=r"is a running program|lists no levels"):
+        started(level)
+
+
 def test_a_files_playable_levels_are_drawn(tmp_path):
     (file := tmp_path / "mine.xsb").write_text("#####\n#@$.#\n#####\n\n#####\n#@$ #\n#####\n\n######\n#@ $.#\n######\n")
     with pytest.warns(UserWarning, match="mine.xsb: Level 2"):
