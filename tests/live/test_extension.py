@@ -208,12 +208,13 @@ async def test_a_person_pairs_approves_each_action_and_gets_an_unchecked_claim(
     assert "was refused: The person refused this action." in await model.told()
     name = "Ada" + " of many names" * 20
     model.send(f'type <Name> "{name}"; wait 0.1; select <Plan> "Team"; click <Send>')
-    await expect(panel.page.get_by_alt_text("The page, with the target marked")).to_be_visible()
+    await expect(panel.page.get_by_alt_text("The target, marked on the page")).to_be_visible()
     await expect_accessible(panel)
     await panel.answer("Approve", name)
     await expect(panel.page.locator(".question")).to_contain_text('Select "Team"')
     assert site.requests == ["GET /"]
-    await panel.answer("Approve all for this run")
+    await panel.page.get_by_label("Ask before each action").uncheck()
+    await panel.answer("Approve")
     assert 'heading "Welcome"' in await model.told()
     assert site.requests == ["GET /", f"POST /done name={name.replace(' ', '+')}&plan=Team"]
     model.call("finish", summary=f"Signed up. {MARKUP}")
@@ -317,7 +318,7 @@ async def test_no_request_reaches_another_origin_until_the_person_allows_it(brow
     assert (page.url, other.requests) == (f"{site.origin}/", [])
 
     model.send("click <Link>")
-    await panel.answer("Allow for this run", other.origin)
+    await panel.answer("Allow", other.origin)
     assert "The other site" in await model.told()
     await expect(panel.page.locator("header")).to_contain_text(f"{site.origin}, {other.origin}")
     assert 'link "Redirect"' in await model.act("back")

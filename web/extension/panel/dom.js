@@ -21,10 +21,6 @@ export const button = (label, onclick, className = "") => el("button", { type: "
 
 export const problemLine = () => el("p", { className: "problem", role: "alert" });
 
-/** @param {Part[]} parts */
-export const banner = (...parts) =>
-  el("header", "banner", el("img", { src: "icon.png", alt: "" }), el("h1", {}, "Agent Arcade"), ...parts);
-
 /** @param {Blob} blob @param {string} alt */
 export function picture(blob, alt) {
   const src = URL.createObjectURL(blob);

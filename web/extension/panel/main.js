@@ -20,6 +20,7 @@ async function connect(pairing) {
   function back(problem) {
     form.problem.textContent = problem;
     show(form.element);
+    if (problem) form.problem.scrollIntoView({ block: "center" });
   }
   show(form.element);
 }

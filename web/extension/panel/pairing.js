@@ -1,7 +1,7 @@
 /** The form that pairs the extension with an arcade. */
 
 import { serviceAddress } from "../service.js";
-import { attempt, banner, el, field, problemLine } from "./dom.js";
+import { attempt, el, field, problemLine } from "./dom.js";
 
 const UNPAIRED = { address: "http://127.0.0.1:8420", token: "" };
 
@@ -14,7 +14,7 @@ export function drawPairing(connect, last = UNPAIRED, failure = "") {
   const form = el(
     "form",
     "form",
-    el("h2", {}, "Pair with your arcade"),
+    el("h1", {}, "Pair with your arcade"),
     el(
       "p",
       "soft",
@@ -35,5 +35,5 @@ export function drawPairing(connect, last = UNPAIRED, failure = "") {
       connect({ address: serviceAddress(address.value), token: token.value.trim() }),
     );
   };
-  return el("div", {}, banner(), form);
+  return form;
 }

@@ -4,7 +4,7 @@ import { el, picture } from "./dom.js";
 
 const WORDS = {
   action: { title: "Approve this action?", yes: "Approve", no: "Refuse" },
-  origin: { title: "Allow another site?", yes: "Allow for this run", no: "Block" },
+  origin: { title: "Allow another site for this run?", yes: "Allow", no: "Block" },
   dialog: { title: "The page asks", yes: "OK", no: "Cancel" },
 };
 /** Characters that would hide or reorder what the person is asked to approve. */
@@ -30,12 +30,10 @@ export function drawQuestions(onChange) {
         onChange();
         resolve(answer);
       };
-      /** The second press of a double click must not answer the next question. @param {string} label @param {string} className @param {() => void} choose */
-      const choice = (label, className, choose) =>
-        el("button", { className, onclick: (event) => event.detail > 1 || choose() }, label);
-      const approveAll = () => {
-        asks.checked = false;
-        settle(true);
+      /** The second press of a double click must not answer the next question. @param {boolean} answer */
+      const choice = (answer) => {
+        const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 || settle(answer);
+        return el("button", { className: answer ? "primary" : "", onclick }, answer ? yes : no);
       };
       const card = el(
         "section",
@@ -46,15 +44,14 @@ export function drawQuestions(onChange) {
           { className: "subject", tabIndex: 0 },
           el("p", {}, spelledOut(text)),
           detail && el("pre", {}, spelledOut(detail)),
-          marked && picture(marked, "The page, with the target marked"),
+          marked && picture(marked, "The target, marked on the page"),
         ),
         el(
           "div",
           "row",
-          choice(yes, "primary", () => settle(true)),
-          choice(no, "", () => settle(false)),
+          choice(true),
+          choice(false),
         ),
-        kind === "action" && choice("Approve all for this run", "quiet", approveAll),
       );
       withdrawn.addEventListener("abort", () => settle(false));
       element.append(card);

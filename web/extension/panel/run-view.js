@@ -46,6 +46,7 @@ export function drawRun(service, order, back) {
     onProgress: ({ phase }) => say(PHASES[phase]),
     onCreated({ id, owner_token }) {
       run = id;
+      say("Starting");
       // A fragment is never sent. With the run's own token, the arcade's page can stop, hint and delete it.
       Object.assign(link, { href: `${service.address}/runs/${id}#owner=${owner_token}`, hidden: false });
     },
@@ -70,7 +71,7 @@ export function drawRun(service, order, back) {
   return el(
     "div",
     "run",
-    el("header", {}, el("div", "spread", tab, stop), meter, el("div", "spread", cost, link)),
+    el("header", {}, el("div", "spread", tab, stop), el("div", "spread", meter, link), cost),
     el("div", { className: "scroller", tabIndex: 0 }, journal.element),
     footer,
   );

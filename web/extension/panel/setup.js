@@ -1,7 +1,7 @@
 /** The form that starts a run on the current tab. */
 
 import { addressProblem } from "../tab/origins.js";
-import { banner, button, el, field, problemLine } from "./dom.js";
+import { button, el, field, problemLine } from "./dom.js";
 import { drawModelFields } from "./model-fields.js";
 
 const OBSERVATIONS = { both: "Tree and screenshot", text: "Tree", picture: "Screenshot" };
@@ -67,6 +67,7 @@ export function drawSetup(service, setup, unpair, start) {
     problem,
     el("button", "primary", "Attach and start"),
     el("small", {}, "The agent acts with your logins. Each action waits for your approval."),
+    el("footer", "spread", el("small", {}, `Paired with ${service.address}`), button("Unpair", unpair, "quiet")),
   );
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -78,6 +79,5 @@ export function drawSetup(service, setup, unpair, start) {
       start({ tab, goal: goal.value.trim(), key: chosen.key, options, cap: cap.valueAsNumber });
     }
   };
-  const paired = Object.assign(button("Unpair", unpair, "quiet"), { title: `Paired with ${service.address}` });
-  return { element: el("div", {}, banner(paired), form), problem };
+  return { element: form, problem };
 }

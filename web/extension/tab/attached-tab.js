@@ -9,7 +9,7 @@ import { NewTabGuard } from "./new-tabs.js";
 import { Origins } from "./origins.js";
 import { NOT_READABLE, propose } from "./proposals.js";
 import { Report } from "./report.js";
-import { base64Of, blankCanvas, capture, jpegOf, markPath, scaleFor, viewport } from "./screenshot.js";
+import { base64Of, blankCanvas, capture, closeUp, jpegOf, scaleFor, viewport } from "./screenshot.js";
 import { listTools, TOOL_LIMITS } from "./webmcp.js";
 
 /** A page can be replaced in the middle of anything. This many are followed in a row. */
@@ -104,9 +104,8 @@ export class AttachedTab {
     const { request: text, detail, path, destination, page } = first;
     const asks = this.#display.asksFirst();
     if (asks) {
-      const marked = path.length ? (await capture(this.#tab, page, this.#options.scale)).pen : undefined;
-      if (marked) markPath(marked, path);
-      const picture = marked && (await jpegOf(marked));
+      const shot = path.length ? await capture(this.#tab, page, this.#options.scale) : undefined;
+      const picture = shot?.isSteady ? await jpegOf(closeUp(shot.pen, path)) : undefined;
       const isApproved = await this.#display.ask({ kind: "action", text, detail, picture }, this.detached);
       if (!isApproved) return "The person refused this action.";
     }

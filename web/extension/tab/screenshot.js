@@ -3,6 +3,7 @@
 /** Providers rescale a larger picture, which would shift the agent's coordinates. */
 const [LONG_SIDE, SHORT_SIDE] = [1280, 768];
 const [ATTEMPTS, MASK_MARGIN, JPEG_QUALITY] = [3, 3, 0.8];
+const [RING_RADIUS, CLOSE_UP] = [22, [480, 220]];
 
 /** Runs in the page. */
 export const viewport = () => ({ innerWidth, innerHeight, scrollX, scrollY, pinch: visualViewport?.scale ?? 1 });
@@ -20,6 +21,17 @@ export function blankCanvas(width = SHORT_SIDE, height = SHORT_SIDE / 2) {
   return pen;
 }
 
+/** @param {import("./debugger.js").TabDebugger} tab @returns {Promise<string>} */
+async function screenshotOf(tab) {
+  // A tab behind another may draw no frame for minutes, unless it is being recorded.
+  await tab.send("Page.startScreencast", { maxWidth: 1, maxHeight: 1 });
+  try {
+    return (await tab.send("Page.captureScreenshot", { optimizeForSpeed: true })).data;
+  } finally {
+    tab.post("Page.stopScreencast");
+  }
+}
+
 /**
  * The picture is kept only if the masked boxes were in the same places before and after it. Otherwise it is blank.
  * @param {import("./debugger.js").TabDebugger} tab @param {import("./documents.js").TabDocument} page @param {number} scale
@@ -33,12 +45,15 @@ export async function capture(tab, page, scale) {
   for (let attempt = 1; ; attempt++) {
     // Boxes and input are in the layout's pixels, which a pinch would magnify in the picture alone.
     if (before.view.pinch !== 1) await tab.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
-    const { data } = await tab.send("Page.captureScreenshot", { optimizeForSpeed: true });
+    const data = await screenshotOf(tab);
     const after = await measure();
     const { reading, view } = after;
     const isSteady = after.layout === before.layout && view.pinch === 1;
-    before = after;
-    if (!isSteady && attempt < ATTEMPTS) continue;
+    if (!isSteady && attempt < ATTEMPTS) {
+      await page.run(() => arcadePage.settle());
+      before = await measure();
+      continue;
+    }
     const pen = blankCanvas(view.innerWidth * scale, view.innerHeight * scale);
     if (isSteady) {
       const bitmap = await createImageBitmap(new Blob([Uint8Array.fromBase64(data)]));
@@ -52,19 +67,26 @@ export async function capture(tab, page, scale) {
   }
 }
 
-/** Rings the points of an action, for the person who approves it. @param {OffscreenCanvasRenderingContext2D} pen @param {[number, number][]} path */
-export function markPath(pen, path) {
-  const radius = pen.canvas.width / 28;
+/**
+ * The part of a screenshot around an action's points, with those ringed, for the person who approves it.
+ * @param {OffscreenCanvasRenderingContext2D} pen @param {[number, number][]} path
+ */
+export function closeUp(pen, path) {
   for (const point of path) pen.lineTo(...point);
   for (const [x, y] of [path[0], path[path.length - 1]]) {
-    pen.moveTo(x + radius, y);
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.moveTo(x + RING_RADIUS, y);
+    pen.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
   }
-  for (const [strokeStyle, lineWidth] of [
-    ["white", radius / 2.5],
-    ["#cf2b3a", radius / 5],
-  ])
-    Object.assign(pen, { strokeStyle, lineWidth }).stroke();
+  Object.assign(pen, { strokeStyle: "white", lineWidth: 8 }).stroke();
+  Object.assign(pen, { strokeStyle: "#cf2b3a", lineWidth: 4 }).stroke();
+  const [[left, width], [top, height]] = [pen.canvas.width, pen.canvas.height].map((whole, axis) => {
+    const places = path.map((point) => point[axis]);
+    const size = Math.min(whole, Math.max(...places) - Math.min(...places) + CLOSE_UP[axis]);
+    return [Math.max(0, Math.min(whole - size, Math.min(...places) - CLOSE_UP[axis] / 2)), size];
+  });
+  const part = blankCanvas(width, height);
+  part.drawImage(pen.canvas, -left, -top);
+  return part;
 }
 
 /** @param {OffscreenCanvasRenderingContext2D} pen */
