@@ -16,7 +16,7 @@ from arcade.traces.file import read_trace
 from arcade.traces.verify import verify
 from puzzles.core.blobs import Picture
 from puzzles.cursor.drags import read_drag
-from puzzles.registry import FAMILIES
+from puzzles.registry import FAMILIES, pure_families
 from puzzles.views import view_of
 from tests.support.external import over_http, over_stdio
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
@@ -38,7 +38,7 @@ def first_view(family):
 async def play_every_family(agent):
     """From what its helpers see, with the planner's searches."""
     listed = (await agent.ask("list_levels")).facts["levels"]
-    for family in FAMILIES.values():
+    for family in pure_families().values():
         view, level = first_view(family), next(one for one in listed if one.startswith(f"{family.name}/"))
         said = await agent.start(level)
         assert family.rules.strip() in said.text
@@ -79,7 +79,11 @@ async def test_every_family_is_played_over_stdio(tmp_path):
 async def test_the_playing_tools_are_those_of_the_built_in_agents(service, mode):
     async with over_http(service, mode=mode) as agent:
         offered = {tool.name: tool for tool in (await agent.client.list_tools()).tools}
-    own = {tool for family in FAMILIES.values() for tool in tools_for("external", "team", first_view(family).by_cursor)}
+    own = {
+        tool
+        for family in pure_families().values()
+        for tool in tools_for("external", "team", first_view(family).by_cursor)
+    }
     assert offered.keys() == {"list_levels", "start_run", *(tool.name for tool in own)}
     for spec in map(spec_of, own):
         tool = offered[spec.name]
