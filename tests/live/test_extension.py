@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import re
 import shutil
 from dataclasses import dataclass
 
@@ -224,9 +225,8 @@ async def test_a_person_pairs_approves_each_action_and_gets_an_unchecked_claim(
     events = await panel.events()
     assert (events[0]["level"]["id"], events[0]["mode"]) == ("tab/127.0.0.1", "solo")
     assert events[-1]["outcome"] == "claimed"
-    spent = f"{events[-1]['cost_usd']:.4f}".rstrip("0")
-    await expect(panel.page.locator("header")).to_contain_text(f"${spent}")
-    await expect(panel.page.locator("header")).to_contain_text("of $0.75")
+    spent = re.search(r"\$([\d.]+) of \$0\.75$", await panel.page.locator("header").inner_text())[1]
+    assert 0 < float(spent) == pytest.approx(events[-1]["cost_usd"], abs=0.0001)
     await expect(panel.page.get_by_alt_text("The page after this action").last).to_be_visible()
     await expect(panel.page.locator(".injected")).to_have_count(0)
     assert panel.service.http.get(f"/api/runs/{panel.run}/verify").json()["valid"]
@@ -325,6 +325,22 @@ async def test_no_request_reaches_another_origin_until_the_person_allows_it(brow
     assert other.requests == ["GET /"]
 
 
+async def test_another_origins_service_worker_is_no_way_round(open_page, panel, model, site, other):
+    relay = "onfetch = event => event.respondWith(fetch(event.request))"
+    other.pages["/worker.js"] = Reply(relay, headers=(("Content-Type", "text/javascript"),))
+    page = await open_page(f'<a href="{other.origin}/a">Link</a> <a href="{other.origin}/b" target=_blank>New tab</a>')
+    await page.goto(other.origin)
+    await page.evaluate("navigator.serviceWorker.register('/worker.js').then(() => navigator.serviceWorker.ready)")
+    await page.goto(site.origin)
+    await panel.start(site.origin, asks=False)
+    await model.told()
+
+    model.send("click <New tab>; click <Link>")
+    await panel.answer("Block", other.origin)
+    await model.told()
+    assert set(other.requests) == {"GET /", "GET /worker.js"}
+
+
 async def test_nothing_is_read_or_done_where_the_person_has_taken_the_tab(open_page, panel, model, site, other):
     page = await open_page(BUTTON)
     await page.goto(other.origin)
@@ -369,6 +385,11 @@ async def test_dialogs_wait_for_the_person_and_files_are_neither_chosen_nor_save
     assert "nothing has been copied on this page" in await model.act("press Control+v")
     assert downloads == []
 
+    await panel.button("Stop").click()
+    async with asyncio.timeout(TIMEOUT_MS / 1000):
+        while not downloads:  # The person's own work again, once the guard has lapsed.
+            await page.get_by_text("Export").click(delay=200)
+
 
 def has_red(picture):
     red, green, _ = picture.convert("RGB").split()
@@ -392,9 +413,10 @@ async def test_a_password_and_a_card_reach_neither_the_provider_nor_the_journal(
         await browser.observer.evaluate(f"chrome.tabs.setZoom({zoom})")
         assert "is blank" not in await model.act("hover <Show>")
         assert len(model.screenshot.getcolors(2**24)) > 1
-    await page.evaluate(
-        "document.querySelector('div').animate({ marginTop: ['0', '400px'] }, { duration: 997, iterations: Infinity })"
-    )
+    await page.evaluate("""(function move(frame) {
+        document.querySelector("div").style.margin = `${100 + Math.floor(frame / 200)}px ${frame % 200}px`;
+        requestAnimationFrame(() => move(frame + 1));
+    })(0)""")
     assert "The screenshot is blank" in await model.act("wait 0.01")
     model.call("finish", summary="Done.")
 
@@ -432,11 +454,14 @@ async def kill_the_panel_after_the_worker_has_slept(browser, panel, page):
     await panel.page.evaluate("addEventListener('pagehide', event => event.stopImmediatePropagation(), true)")
     await panel.page.evaluate("""() => {
         const { connect } = chrome.runtime;
-        chrome.runtime.connect = options => (window.reconnected = connect(options));
+        chrome.runtime.connect = options => {
+            const port = connect(options);
+            port.onMessage.addListener(() => (window.reconnected = true));
+            return port;
+        };
     }""")
     await workers.send("ServiceWorker.stopAllWorkers")
     await panel.page.wait_for_function("() => window.reconnected")
-    await browser.until("chrome.runtime.getContexts({ contextTypes: ['BACKGROUND'] }).then(found => found.length)")
     await panel.page.close()
 
 

@@ -4,7 +4,13 @@ type ChromeEvent<Arguments extends unknown[]> = {
   addListener(listener: (...values: Arguments) => unknown): void;
   removeListener(listener: (...values: Arguments) => unknown): void;
 };
-type ChromePort = { name: string; disconnect(): void; onDisconnect: ChromeEvent<[]> };
+type ChromePort = {
+  name: string;
+  postMessage(message: string): void;
+  disconnect(): void;
+  onMessage: ChromeEvent<[string]>;
+  onDisconnect: ChromeEvent<[]>;
+};
 type ChromeTab = { id: number; openerTabId?: number };
 type ChromeDebuggee = { tabId?: number };
 type ChromeStorage<Items> = {

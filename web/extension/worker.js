@@ -4,4 +4,7 @@ import { release } from "./tab/release.js";
 
 chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 
-chrome.runtime.onConnect.addListener((port) => port.onDisconnect.addListener(() => release(Number(port.name))));
+chrome.runtime.onConnect.addListener((port) => {
+  port.onDisconnect.addListener(() => release(Number(port.name)));
+  port.postMessage("watching");
+});

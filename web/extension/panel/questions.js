@@ -46,12 +46,7 @@ export function drawQuestions(onChange) {
           detail && el("pre", {}, spelledOut(detail)),
           marked && picture(marked, "The target, marked on the page"),
         ),
-        el(
-          "div",
-          "row",
-          choice(true),
-          choice(false),
-        ),
+        el("div", "row", choice(true), choice(false)),
       );
       withdrawn.addEventListener("abort", () => settle(false));
       element.append(card);

@@ -36,12 +36,11 @@ export class TabDebugger {
     if (this.detached.aborted) await release(tabId);
     this.detached.throwIfAborted();
     this.#isAttached = true;
-    releaseOnClose(tabId, this.detached);
     this.listen(chrome.debugger.onDetach, (source, reason) => {
       if (source.tabId === tabId) this.detach(reason === "canceled_by_user" ? "cancelled" : "tab_closed");
     });
     this.on("Inspector.targetCrashed", () => this.detach("crashed"));
-    await this.send("Inspector.enable");
+    await Promise.all([releaseOnClose(tabId, this.detached), this.send("Inspector.enable")]);
   }
 
   /** @param {TabEnding} ending */

@@ -7,16 +7,20 @@ export const release = (tabId) =>
     chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [tabId] }),
   ]);
 
-/** Has the service worker release the tab if the panel closes first. @param {number} tabId @param {AbortSignal} detached */
+/**
+ * Resolves once the service worker will release the tab if the panel closes.
+ * @param {number} tabId @param {AbortSignal} detached
+ */
 export function releaseOnClose(tabId, detached) {
-  /** @type {ChromePort} */
-  let port;
-  const connect = () => {
-    port = chrome.runtime.connect({ name: String(tabId) });
-    // Chrome stops an idle worker, which closes the port. Connecting again wakes it.
-    port.onDisconnect.addListener(() => detached.aborted || connect());
-  };
-  connect();
-  detached.addEventListener("abort", () => port.disconnect());
   addEventListener("pagehide", () => release(tabId), { signal: detached });
+  return new Promise((resolve) => {
+    const connect = () => {
+      const port = chrome.runtime.connect({ name: String(tabId) });
+      port.onMessage.addListener(resolve);
+      // Chrome stops an idle worker, which closes the port. Connecting again wakes it.
+      port.onDisconnect.addListener(() => detached.aborted || connect());
+      detached.addEventListener("abort", () => resolve(port.disconnect()));
+    };
+    connect();
+  });
 }
