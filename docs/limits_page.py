@@ -20,13 +20,13 @@ from arcade.journal.events import MAX_HINT
 from arcade.journal.prompts import MAX_PROMPT
 from arcade.levels import service as levels
 from arcade.levels import uploads
-from arcade.live.browser import tree
+from arcade.live.browser import actions, tree
 from arcade.live.browser.page import HANG_SECONDS
 from arcade.live.browser.process import LAUNCH_SECONDS
 from arcade.live.browser.tab import messages as tabs
 from arcade.live.browser.tasks.world import SETTLE_MS
 from arcade.providers import limits as replies
-from arcade.runs import memory, resume
+from arcade.runs import external, memory, resume
 from arcade.runs.page_reader import MAX_UNSENT_BYTES
 from arcade.storage.hints import MAX_HINTS
 from arcade.sweeps.execution import visitors
@@ -151,6 +151,8 @@ def _tool_calls() -> Iterator[Row]:
     yield "`moves`", f"{_length(Act, 'moves')} characters, with brackets {MAX_NESTING} deep"
     yield "The moves that it expands to", f"{notation.MAX_MOVES:,}, or in a larger maze one for each cell"
     yield "Moves given to `arcade check`", f"{notation.CHARACTERS_PER_MOVE} characters for each move allowed"
+    each = f"{actions.MAX_TEXT:,} characters of text, {actions.MAX_POINTS} points or {actions.MAX_WAIT_SECONDS} s"
+    yield "Actions on a web page in one call", f"{actions.MAX_ACTIONS}, each with up to {each}"
     yield "A helper's `code`", f"{_length(RunHelper, 'code')} characters"
     yield "A note, question, summary or reason", f"{_length(Publish, 'plan')} characters"
     yield (
@@ -172,6 +174,8 @@ def _work() -> Iterator[Row]:
     yield "A planner's search outside a sandbox", allowed, "It finds no plan."
     allowed = f"{LAUNCH_SECONDS} s to start, and {HANG_SECONDS} s for an action"
     yield "A web task's browser", allowed, "It is killed, and the run fails as the service's fault."
+    allowed = f"{external.IDLE_SECONDS} s without a call"
+    yield "That of a person or an external agent", allowed, "It is closed, and the next call rebuilds the page."
     yield "Time on a web task's clock after an action", f"{SETTLE_MS / 1000:g} s", "The rest passes with `wait`."
     allowed = f"{tree.MAX_NODES} lines, each with up to {tree.MAX_NODE_TEXT:,} characters of text"
     yield "A web page's tree", allowed, "What is farthest from view is left out, and the player is told."
