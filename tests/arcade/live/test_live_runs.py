@@ -91,7 +91,7 @@ async def test_explorers_play_on_copies_of_their_own_and_their_claims_are_replay
         "explorer-2": False,
     }
     assert game.moves("explorer-1") == "click e2click e1click e2"
-    assert "Played 1 of 2 moves. The board is lost. Call reset" in game.requests("explorer-1")[1].texts[-1]
+    assert "Played 1 of 2 moves. The board is lost. Call reset" in game.requests("explorer-1")[1].last_text
     assert (game.end.outcome, game.end.moves, game.notices("differs")) == ("solved", 3, [])
     assert world.screens[0].count == 2
 
