@@ -35,6 +35,8 @@ def finish_run(context: RunContext, ending: BranchEnded, seed: str | None) -> No
     if context.earlier_fault and cause in AGENT_CAUSES and ending.outcome not in ("solved", "claimed"):
         cause = context.earlier_fault.cause
         reason += f" That may be due to an earlier fault: {context.earlier_fault.reason}"
+    if unfinished := lead.session.unfinished_move:
+        reason += f" One more action was under way, and may have taken effect: {unfinished}"
     if unread := len(lead.hints) - lead.hints_read:
         missed = f"The run ended before the lead's next turn, so it never got {pluralize(unread, 'hint')}."
         lead.notice(f"{missed} A fork from here gets every hint.")

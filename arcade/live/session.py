@@ -144,7 +144,7 @@ class LiveSession(Session):
                 self._view = before
                 raise
             view = await screen.look()
-        self._view, self._is_shown = view, False
+        self._view, self._is_shown, screen.begun = view, False, None
         self._level.recording.add(scene_of(self._family.name, view, self.scene, acted))
         self._workspace.step(move)
         # An action names its target, which a test of vision must not.
@@ -181,6 +181,10 @@ class LiveSession(Session):
     @property
     def memory_bytes(self) -> int:
         return self._workspace.memory_bytes + SCENE_BYTES * self.revision
+
+    @property
+    def unfinished_move(self) -> str | None:
+        return self._screen.begun if self._screen else None
 
     def take_differences(self) -> Sequence[str]:
         differences, self._differences = self._differences, []

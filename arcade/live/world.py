@@ -48,6 +48,9 @@ class View:
 class Screen(ABC):
     """One running copy of a world. No two of its coroutines run at once, and any may raise `SessionFailed`."""
 
+    begun: str | None = None
+    """Where actions have real effects, `act` sets this to one's narration before it has any."""
+
     @abstractmethod
     async def act(self, move: Move) -> Acted:
         """Return once the program has settled. Raises `IllegalMove`, having changed nothing."""

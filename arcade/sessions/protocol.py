@@ -125,6 +125,11 @@ class Session(ABC):
         """For the journal, where no replay can check the scene."""
         return None
 
+    @property
+    def unfinished_move(self) -> str | None:
+        """The narration of a move that was cut short, and may have had real effects."""
+        return None
+
     def take_differences(self) -> Sequence[str]:
         """A message for each time since the last call that it was rebuilt, and did not come out the same."""
         return ()

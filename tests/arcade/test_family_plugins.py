@@ -21,8 +21,8 @@ from tests.support.families import BROKEN, EXAMPLE, install_all, install_example
 from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, json_lines
 
-BUILT_IN = ["sokoban", "maze", "maze-fog", "klotski", "jigsaw", "klotski-cursor", "jigsaw-cursor", "escape", "web"]
-"""Those with levels."""
+BUILT_IN = ["sokoban", "maze", "maze-fog", "klotski", "jigsaw", "klotski-cursor", "jigsaw-cursor", "escape"]
+LIVE = ["web", "tab"]
 MISSING = "The family 'hanoi' is not installed here."
 SUITE = 'name = "towers"\nversion = 1\nlevels = ["hanoi/two-disks", "hanoi/scattered@1"]\nagents = ["planner"]\n'
 SUITE += 'modes = ["solo"]\n'
@@ -52,7 +52,7 @@ def get(service, run, what):
 
 
 def test_the_built_in_families_register_by_entry_point_in_their_order():
-    assert list(FAMILIES.built_in()) == [*BUILT_IN, "tab"]
+    assert list(FAMILIES.built_in()) == [*BUILT_IN, *LIVE]
 
 
 @pytest.mark.parametrize("mode", ["solo", "helpers", "explorers", "team"])
@@ -123,7 +123,7 @@ def test_broken_families_harm_no_page_list_file_or_run(service):
         in service.http.get("/").text
     )
     assert "The page code of the family bad-page is left out" in service.log_file.read_text()
-    assert [one["name"] for one in service.http.get("/api/status").json()["families"]][len(BUILT_IN) :] == [
+    assert [one["name"] for one in service.http.get("/api/status").json()["families"]][len(BUILT_IN + LIVE) :] == [
         "bad-drawing",
         "bad-page",
         "count",

@@ -250,6 +250,33 @@ async def test_an_approval_does_not_carry_over_to_a_changed_target_or_document(a
     assert "pressed" not in await page.inner_text("body")
 
 
+@pytest.mark.parametrize("row", ["<li>{}</li>", "<div class=row>{}</div>"])
+async def test_an_approval_does_not_carry_over_to_another_row_or_address(attach, panel, model, row):
+    link = '<a href=#first onclick="window.pressed = true" style="position: absolute; left: 200px">Delete</a>'
+    page = await attach(row.format(f"<b>Spam</b> {link}") + row.format("Last"), asks=True)
+    move = "click {},{}".format(*model.line("Delete").groups()[1:])
+    for change in (
+        "first.before(first.cloneNode(true))",
+        "first.querySelector('a').href = '#second'",
+        "first.querySelector('b').textContent = 'Contract'",
+    ):
+        model.send(move)
+        await expect(panel.page.locator(".question")).to_contain_text("In the row: Spam")
+        await page.evaluate(f"{{ const first = document.body.firstElementChild; {change} }}")
+        await panel.answer("Approve")
+        assert "changed while the action waited" in await model.told()
+        await page.evaluate("document.body.children.length > 2 && document.body.children[1].remove()")
+    assert not await page.evaluate("window.pressed")
+
+
+async def test_a_refused_action_leaves_the_page_where_it_was(attach, panel, model):
+    page = await attach(f'<div style="height: 3000px"></div>{BUTTON}', asks=True)
+    model.send("click <Save>")
+    await panel.answer("Refuse")
+    await model.told()
+    assert await page.evaluate("scrollY") == 0
+
+
 async def test_a_drag_lands_at_the_screenshots_coordinates_when_the_page_is_scaled(browser, attach, model):
     page = await attach("""<div style="height: 3000px"><input type=range aria-label=Volume value=0 style="width: 400px">
         <p draggable=true>Milk</p><div role=group aria-label=Basket style="height: 200px; border: solid"
@@ -323,6 +350,35 @@ async def test_no_request_reaches_another_origin_until_the_person_allows_it(brow
     await expect(panel.page.locator("header")).to_contain_text(f"{site.origin}, {other.origin}")
     assert 'link "Redirect"' in await model.act("back")
     assert other.requests == ["GET /"]
+
+
+async def test_no_link_or_form_steers_another_window(open_page, panel, model, site, other):
+    page = await open_page(f"""<a href="{other.origin}/a" target=help onclick="event.stopPropagation()">Help</a>
+        <form action="{other.origin}/b" target=help><button>Ask</button></form>
+        <a href=/own target=_blank onclick="this.after('handled'); return false">Own</a>
+        <a href=/inner target=inner>Inner</a><iframe name=inner></iframe>""")
+    await page.evaluate("void open('/help', 'help')")
+    await page.bring_to_front()
+    await panel.start(site.origin, asks=False)
+    await model.told()
+
+    for move in ("click <Help>", "click <Ask>", "press <Inner> Control+Enter"):
+        assert "A new tab was blocked." in await model.act(move)
+    assert "blocked" not in await model.act("click <Own>; click <Inner>")
+    assert (other.requests, site.requests.count("GET /inner")) == ([], 1)
+
+
+async def test_the_persons_own_tabs_open_new_ones_between_actions(browser, open_page, attach, model, site):
+    own = await open_page("<a href=/new target=_blank>New</a>")
+    site.pages["/new"] = "<h1>Opened</h1>"
+    await attach(BUTTON)
+    await model.act("click <Save>")
+    await browser.until("chrome.declarativeNetRequest.getSessionRules().then(rules => !rules.length)")
+
+    await own.bring_to_front()
+    async with browser.context.expect_page() as opened:
+        await own.get_by_text("New").click()
+    await expect((await opened.value).get_by_role("heading")).to_have_text("Opened")
 
 
 async def test_another_origins_service_worker_is_no_way_round(open_page, panel, model, site, other):
@@ -431,6 +487,18 @@ async def test_a_password_and_a_card_reach_neither_the_provider_nor_the_journal(
         assert not has_red(Image.open(io.BytesIO(get(f"/api/runs/{panel.run}/pictures/{name}").content)))
 
 
+async def test_a_secret_stays_masked_on_the_next_page(attach, model, site):
+    site.pages["/next"] = "<h1>Your password is hunter2-secret</h1>"
+    page = await attach("<form action=/next><input type=password name=p><button>Go</button></form>")
+    await page.locator("input").press_sequentially("hunter2-secret")
+    await page.get_by_text("Go").click()
+    await page.wait_for_url("**/next?*")
+
+    told = await model.act("wait 0.01")
+    assert '/next?p=[masked]"' in told
+    assert "Your password is [masked]" in told
+
+
 async def press_stop(_browser, panel, _page):
     await panel.button("Stop").click()
 
@@ -469,6 +537,10 @@ async def stop_in_the_arcade(browser, panel, _page):
     async with browser.context.expect_page() as opened:
         await panel.page.get_by_role("link", name="Open in the arcade").click()
     arcade = await opened.value
+    await arcade.get_by_role("button", name="Send a hint").click()
+    await arcade.get_by_label("Your hint").fill("Wait for me.")
+    await arcade.get_by_label("Your hint").press("Enter")
+    await expect(panel.page.get_by_label("Journal")).to_contain_text("Wait for me.")
     await arcade.get_by_role("button", name="Stop").click()
     assert "owner" not in arcade.url
 
@@ -513,6 +585,16 @@ async def test_stop_withdraws_an_action_that_waits_for_approval(attach, panel, m
     await expect(panel.page.locator(".ending")).to_contain_text("Stopped")
     await expect(panel.button("Approve")).to_have_count(0)
     assert "pressed" not in await page.inner_text("body")
+    assert "taken effect" not in (await panel.ending())[2]
+
+
+async def test_an_action_that_stop_cuts_short_is_in_the_journal(attach, panel, model):
+    await attach("<button onclick=\"confirm('Ordered. Sign up too?')\">Order</button>")
+    model.send("click <Order>")
+    await expect(panel.page.locator(".question")).to_contain_text("Ordered.")
+    await panel.button("Stop").click()
+
+    await expect(panel.page.locator(".ending")).to_contain_text('may have taken effect: Clicked the button "Order".')
 
 
 async def test_a_hung_tab_is_the_services_fault(attach, panel, model):
@@ -530,7 +612,9 @@ async def test_a_hung_tab_is_the_services_fault(attach, panel, model):
     }""")
     await panel.answer("Approve")
 
-    assert await panel.ending() == ("failed", "service", "The tab stopped answering.")
+    outcome, cause, reason = await panel.ending()
+    assert (outcome, cause) == ("failed", "service")
+    assert reason.startswith("The tab stopped answering. One more action was under way")
 
 
 async def test_a_killed_service_detaches_the_tab(browser, unpaired, open_page, site, provider, model, tmp_path):

@@ -241,6 +241,12 @@ async def test_typing_with_no_target_goes_on_at_the_focus_key_by_key(tab):
     assert await tab.js("log") == [["a", 65, False], ["B", 66, True], [".", 190, False]]
 
 
+async def test_typing_that_presses_enter_says_so(tab):
+    await tab.show("<input aria-label=Sum><textarea aria-label=Chat></textarea>")
+    assert (await tab.do('type e1 "5\\n"')).narration.endswith('"Sum", then Enter.')
+    assert (await tab.do('type e2 "a\\nb"')).narration.endswith('"Chat", with Enter between lines.')
+
+
 async def test_keys_and_chords_are_read_leniently(tab):
     await tab.show("<form onsubmit='log.push(1); return false'><input value=abc><input><button>Go</button></form>")
     await tab.do('click e2; press ctrl+A; press Cmd+x; press Control+v; press TAB; press "Ctrl-V"; press Shift+left')
@@ -349,6 +355,12 @@ async def test_a_refusal_gives_its_reason_and_changes_nothing(tab, move, reason)
         "<label>Security code <input VALUE></label>",
         "<span>Expiry</span> <input VALUE>",
         "<input style='-webkit-text-security: disc' VALUE>",
+        "<input name=newpassword1 VALUE>",
+        "<input name=user_pass VALUE>",
+        "<input name=cvv2 VALUE>",
+        "<input aria-label=Contraseña VALUE>",
+        "<input aria-label='Numéro de carte' VALUE>",
+        "<input aria-label='Mot de passe' VALUE>",
     ],
 )
 async def test_a_secret_field_is_masked_and_closed(tab, field):
@@ -363,6 +375,24 @@ async def test_a_secret_field_is_masked_and_closed(tab, field):
     await tab.do("press Tab")
 
 
+@pytest.mark.parametrize(
+    "boxes",
+    [
+        "<label for=a>Card number</label><p><input id=a BOX><input BOX><input BOX><input BOX>",
+        "<p><span><input autocomplete=one-time-code BOX></span><span><input BOX></span><span><input BOX></span>",
+        "<fieldset><legend>Security code</legend><p>" + "<input aria-label=Digit BOX>" * 3,
+        "<p>" + "<input BOX>" * 4,
+    ],
+)
+async def test_a_secret_that_is_split_over_boxes_is_masked_in_each(tab, boxes):
+    await tab.show(
+        "<p><input aria-label=Age size=2 value=36></p>" + boxes.replace("BOX", "size=2 value=4242"), masks=True
+    )
+    age, *values = [node.value for node in tab.reading.nodes if node.role == "textbox"]
+    assert (age, set(values)) == ("36", {"[masked]"})
+    assert await tab.is_masked("input >> nth=-1")
+
+
 async def test_a_key_aimed_elsewhere_never_lands_in_a_secret_field(tab):
     await tab.show("<body style='margin: 0'><label for=secret>Password</label><p>Text</p><input id=secret>", masks=True)
     await tab.do('click e2; press e1 "x"; press 10,10 "y"')
@@ -371,6 +401,8 @@ async def test_a_key_aimed_elsewhere_never_lands_in_a_secret_field(tab):
 
 async def test_ordinary_fields_and_numbers_are_not_masked(tab):
     html = "<input name=passenger value=Ada><input name=shipping value=12345><p>Order 4242 4242 4242 4241"
+    html += "<p><input placeholder='Search for a day pass'><input aria-label='PIN code' autocomplete=postal-code>"
+    html += "<p>" + "<input size=2 value=12>" * 3
     assert await tab.show(html) == await tab.show(html, masks=True)
     assert not tab.reading.masked
 
@@ -395,6 +427,30 @@ async def test_a_password_stays_masked_when_it_is_shown_echoed_or_cleared(tab):
     assert (await tab.do("click e2")).narration == 'Clicked the button "Is [masked]".'
     await tab.do("press Control+a")
     assert PERSON in await tab.refusal("press Control+c")
+
+
+async def test_text_that_only_resembles_a_secret_is_not_masked(tab):
+    fields = {"current-password": "admin", "cc-csc": "120", "cc-exp-year": "2027", "cc-name": "Ada King"}
+    html = "".join(f"<p><input autocomplete={kind} value='{value}'>" for kind, value in fields.items())
+    await tab.show(f"{html}<p>Ada King pays $120.00 for badminton in 2027. Code 120, as admin.", masks=True)
+    assert tab.reading.nodes[-1].name == "Ada King pays $120.00 for badminton in 2027. Code [masked], as [masked]."
+
+
+async def test_a_tools_answer_is_masked_by_its_keys(tab):
+    await tab.show("", masks=True)
+    answer = '{"password": "a \\" b", "cvc":321, "name": "Ada"}'
+    assert await tab.script.call("mask", [answer]) == ['{"password": "[masked]", "cvc":"[masked]", "name": "Ada"}']
+
+
+async def test_a_frame_is_painted_over_only_where_it_shows(tab):
+    frame = "<iframe src='http://pay.invalid/' style='position: fixed; inset: 0; width: 100%; height: 100%; {}'>"
+    await tab.show(frame.format("visibility: hidden"), masks=True)
+    assert not tab.reading.masked
+    dialog = "<div role=dialog style='position: fixed; inset: 30%; z-index: 1; background: {}'>Sure?</div>"
+    corner = "<b style='position: fixed; bottom: 0'>Under</b>"
+    for background, order, is_masked in (("white", 0, False), ("#fff8", 0, True), ("white", 2, True)):
+        await tab.show(corner + dialog.format(background) + frame.format(f"z-index: {order}"), masks=True)
+        assert (await tab.is_masked("[role=dialog]"), await tab.is_masked("b")) == (is_masked, True)
 
 
 async def test_a_card_number_is_masked_wherever_it_is(tab):

@@ -11,7 +11,7 @@ type ChromePort = {
   onMessage: ChromeEvent<[string]>;
   onDisconnect: ChromeEvent<[]>;
 };
-type ChromeTab = { id: number; openerTabId?: number };
+type ChromeTab = { id: number };
 type ChromeDebuggee = { tabId?: number };
 type ChromeStorage<Items> = {
   get(key: keyof Items): Promise<Partial<Items>>;

@@ -32,8 +32,9 @@ export async function playRun(service, { tab: chosen, goal, key, options }, disp
 
   /** @param {TabRequest} request */
   async function answer({ id, action }) {
+    const announce = (/** @type {string} */ begun) => service.answer(run, id, { begun });
     try {
-      await service.answer(run, id, action ? await tab.act(action) : { look: await tab.look() });
+      await service.answer(run, id, action ? await tab.act(action, announce) : { look: await tab.look() });
     } catch (error) {
       if (!tab.detached.aborted) console.error(error);
       tab.detach("broken");
@@ -56,7 +57,8 @@ export async function playRun(service, { tab: chosen, goal, key, options }, disp
     }
     throw new Error("The stream ended before the run.");
   } catch (error) {
-    if (run) throw new Error("The connection to the arcade was lost, which ends the run.");
+    const why = connection.signal.reason?.message ?? "";
+    if (run) throw new Error(`The connection to the arcade was lost, which ends the run. ${why}`);
     throw connection.signal.reason ?? error;
   } finally {
     run = "";

@@ -32,7 +32,8 @@ type TabActed = { narration: string; path: [number, number][]; remarks: TabRemar
 /** A look, unless it has an action. */
 type TabRequest = { id: number; action: PageAction | null };
 
-type TabAnswer = { look: TabLook } | { acted: TabActed } | { refusal: string };
+/** `begun` is the narration of an action that is about to be done, and `acted` follows it. */
+type TabAnswer = { look: TabLook } | { begun: string } | { acted: TabActed } | { refusal: string };
 
 type TabEnding = "stopped" | "tab_closed" | "cancelled" | "crashed" | "hung" | "broken";
 
@@ -41,6 +42,8 @@ type TabQuestion = {
   text: string;
   /** Shown in full: what would be typed, a tool's input, an address, or a dialog's message. */
   detail?: string;
+  /** The text of the row or card that holds the action's target. */
+  row?: string;
   /** A screenshot with the action's target marked. */
   picture?: Blob;
 };

@@ -48,7 +48,7 @@ export function addHintBox(playback, view) {
       sessionStorage.setItem(draftOf(run), "");
     });
 
-  view.querySelector(".position > button")?.before(toggle);
+  view.querySelector(".position > .copied")?.after(toggle);
   view.append(form);
   playback.watch(() => {
     const sent = timeline.hints.at(-1)?.event.seq;

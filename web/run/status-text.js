@@ -1,5 +1,6 @@
 /** What a branch is doing, or how a run ended, in a few words. */
 
+import { canFork } from "../lib/config.js";
 import { h } from "../lib/dom.js";
 import { boardNoun, branchName, LEAD, OUTCOMES } from "../lib/format.js";
 
@@ -53,7 +54,8 @@ export function activity(event, { start }) {
     case "helper_finished":
       return "Reading the helper’s output";
     case "replied":
-      return "Acting on the reply";
+      // What cannot be copied is real, and a person approves each action on it.
+      return canFork(start) ? "Acting on the reply" : "Acting, or waiting for approval";
     case "tool_returned":
       return "A call was not run";
     case "resumed":

@@ -21,6 +21,6 @@ def extension(
         "1. Open chrome://extensions, turn on Developer mode, press Load unpacked, and choose this folder.\n"
         f"   Folder:  {EXTENSION}\n"
         "2. With `arcade serve` running, press the extension's button, and pair it.\n"
-        f"   Address: http://127.0.0.1:{port}\n"
+        f"   Address: http://127.0.0.1:{port} (or the one that `arcade serve` printed)\n"
         f"   Token:   {token}"
     )

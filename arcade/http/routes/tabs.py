@@ -154,7 +154,7 @@ def tab_router(settings: Settings, *, public: bool) -> Router:
         if (origin := connection.headers.get("origin")) is not None and not is_extension_origin(origin):
             raise NotOwner("Only the browser extension may use this address.")
         if not is_pairing_token(settings.data, bearer(connection.headers.get("authorization", ""), "the token")):
-            raise NotOwner("That is not this arcade's pairing token. `arcade extension` prints it.")
+            raise NotOwner("That is not this arcade's pairing token. To print it, run: arcade extension")
 
     return Router(
         "/api/tabs",

@@ -155,10 +155,11 @@ def test_only_the_answer_that_was_asked_for_is_taken(service):
         acted = {"narration": "Clicked it.", "path": [[5, 6]], "remarks": []}
         assert until("request") == {"id": 1, "action": {"kind": "click", "targets": [{"ref": "e1"}]}}
         assert [answer(id=2, acted=acted), answer(id=1, look=look()), answer(id=1)] == [409, 409, 400]
+        assert answer(id=1, begun="Clicked it.") == 204
         assert [answer(id=1, acted=acted), answer(id=1, acted=acted)] == [204, 409]
         assert until("request") == {"id": 2, "action": None}
         assert answer(id=2, look=look()) == 204
-        assert until("run_finished")["outcome"] == "claimed"
+        assert {"outcome": "claimed", "reason": "Saved."}.items() <= until("run_finished").items()
     assert "Clicked it." in server.requests[-1].last_text
 
 
@@ -188,7 +189,8 @@ def test_the_extension_and_the_arcade_agree_on_colours_limits_and_endings():
     code = "".join(file.read_text() for file in (EXTENSION / "tab").iterdir())
     assert f"[LONG_SIDE, SHORT_SIDE] = [{messages.LONG_SIDE}, {messages.SHORT_SIDE}]" in code
     assert f"[MAX_REMARKS, MAX_QUOTE] = [{messages.MAX_REMARKS}, {messages.MAX_QUOTE:_}]" in code
-    assert f"tools: {messages.MAX_TOOLS}," in code
+    name, about, schema = (one["maxLength"] for one in messages.PageTool.model_json_schema()["properties"].values())
+    assert f"tools: {messages.MAX_TOOLS}, name: {name}, description: {about}, schema: {schema:_}," in code
     assert tuple(ENDINGS) == get_args(messages.Ending)
 
 

@@ -1,8 +1,8 @@
 // The page as it is drawn: one tree through open shadow roots and frames of the same origin.
 // A frame's elements are no instances of this window's classes, so kinds are told apart by name.
 
-/** @type {PageOptions} */
-const pageOptions = { scale: 1, masks: true };
+/** @type {Required<PageOptions>} */
+const pageOptions = { scale: 1, masks: true, secrets: [] };
 
 /** Why an action cannot be done. */
 class PageRefusal extends Error {}

@@ -21,10 +21,16 @@ function planType({ targets: [target], text = "" }) {
   if (isTag(field, "input") && /[\r\n]./s.test(text.trimEnd())) {
     throw new PageRefusal(`${described(field)} takes one line`);
   }
+  // Enter may send a form or a message, so whoever approves must know of it.
+  const enter = /[\r\n]/.test(text.trimEnd())
+    ? ", with Enter between lines"
+    : /[\r\n]/.test(text)
+      ? ", then Enter"
+      : "";
   /** @type {PageDraft} */
   const draft = {
     verbs: ["Type", "Typed"],
-    object: `${JSON.stringify(shortened(redacted(text), MAX_NAME))} into ${described(field)}`,
+    object: `${JSON.stringify(shortened(redacted(text), MAX_NAME))} into ${described(field)}${enter}`,
     points: spot ? [spot.point] : [],
     steps: typingSteps(text),
   };

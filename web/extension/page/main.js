@@ -48,18 +48,20 @@ function planAction(action) {
 watchSecrets();
 
 globalThis.arcadePage = {
-  configure({ scale, masks, firstRef = 1 }) {
-    Object.assign(pageOptions, { scale, masks });
+  configure({ scale, masks, secrets = [], firstRef = 1 }) {
+    Object.assign(pageOptions, { scale, masks, secrets });
     if (!elementsByRef.size) Object.assign(refNumbers, { first: firstRef, next: firstRef });
   },
   read: readPage,
   plan: planAction,
+  subject: subjectOf,
+  undoScrolling,
   async perform({ step }) {
     await laterWork.get(step)?.();
   },
   settle: settlePage,
   mask(texts) {
     findSecrets();
-    return texts.map((text) => (/^https?:\S+$/.test(text) ? redactedAddress(text) : redacted(text)));
+    return texts.map((text) => (/^https?:\S+$/.test(text) ? redactedAddress(text) : redactedJson(text)));
   },
 };

@@ -11,7 +11,7 @@ const MAX_MASKS = 200;
 
 /** @returns {PageReading} */
 function readPage() {
-  const masks = findSecrets();
+  const masks = maskedAreas();
   const root = document.documentElement;
   const outline = root ? outlineOf(root) : { items: [], skipped: 0 };
   /** @type {PageRow[]} */

@@ -28,9 +28,9 @@ function elementFor(ref) {
   const element = held.deref();
   const outer = lineage(element ?? null);
   if (!element || outer.at(-1) !== document.documentElement) throw new PageRefusal(`${ref} was removed from the page`);
-  const isDrawn = (/** @type {Element} */ one) =>
+  const isOnShow = (/** @type {Element} */ one) =>
     styleOf(one).display === "contents" ||
     one.checkVisibility({ visibilityProperty: true, opacityProperty: !isTag(one, "input", "select") });
-  if (![element, ...outer.filter(isFrame)].every(isDrawn)) throw new PageRefusal(`${ref} is hidden now`);
+  if (![element, ...outer.filter(isFrame)].every(isOnShow)) throw new PageRefusal(`${ref} is hidden now`);
   return element;
 }

@@ -1,70 +1,25 @@
-// Passwords, cards and one-time codes: which fields hold them, and where else the page shows them.
+// Where a page shows the values of its secret fields, or any card number.
 
 const MASK = "[masked]";
 /** A shorter value would match ordinary text all over the page. */
 const MIN_ECHO_LENGTH = 3;
+/** A shorter value is matched only as a whole word or number. */
+const MIN_INNER_ECHO_LENGTH = 8;
 /** Stands between two text nodes, since a page may split one value over several. */
 const TEXT_JOINT = "\ue000";
 
-const SECRET_AUTOCOMPLETE = /\b(cc-[a-z-]+|current-password|new-password|one-time-code)\b/i;
-const SECRET_WORDS = new RegExp(
-  `\\b(${[
-    "pass ?(word|wd|code|phrase|wort)|pass|pwd?|pin|mot de passe|contraseña",
-    "(credit|debit|payment) ?card|card ?(number|num|no|nr|code|verification|exp\\w*)|kartennummer|numéro de carte",
-    "cc ?(number|num|no|exp\\w*|csc)|cv[cvn] ?2?|csc|ccv",
-    "expiry|expiration|exp ?(date|month|year)|mm ?yy(yy)?",
-    "t?otp|2 ?fa|mfa|one ?time ?(code|pass\\w*)",
-    "(security|verification|authentication|authenticator|auth|sms|recovery|backup|login|\\d digit) ?code",
-  ].join("|")})\\b`,
-  "i",
-);
 const CARD_GAP = `[\\s${TEXT_JOINT}.-]{0,4}`;
 const CARD_NUMBER = new RegExp(
   `(?<!\\d)(?=([2-6]\\d{3}(?:(?:${CARD_GAP}\\d{4}){3}|${CARD_GAP}\\d{6}${CARD_GAP}\\d{4,5}|\\d{9,15})(?!\\d)))`,
   "g",
 );
 
-/** Once secret, always secret: "show password" turns a field into plain text. @type {WeakSet<Element>} */
-const secretFields = new WeakSet();
-/** Found to be ordinary since the page was last searched. @type {Set<Element>} */
-const ordinaryFields = new Set();
 /** The last value of each, which outlasts the field. @type {Map<Element, string>} */
 const secretValues = new Map();
 /** @type {RegExp[]} */
 let secretPatterns = [];
 /** What to show for each text that holds a secret. @type {Map<Text, string>} */
 let maskedTexts = new Map();
-
-/** @param {string} text */
-const soundsSecret = (text) => SECRET_WORDS.test(text.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " "));
-
-/** @param {Element} element */
-function isSecretField(element) {
-  if (!pageOptions.masks) return false;
-  if (secretFields.has(element)) return true;
-  if (!isTextField(element) && !isTag(element, "select")) return false;
-  const isPassword = isTag(element, "input") && element.type === "password";
-  if (ordinaryFields.has(element) && !isPassword) return false;
-  const hints = ["name", "id", "placeholder"].map((name) => element.getAttribute(name) ?? "");
-  const secret =
-    isPassword ||
-    SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
-    !["", "none"].includes(styleOf(element).getPropertyValue("-webkit-text-security")) ||
-    [...hints, domAccessibility.computeAccessibleName(element), captionOf(element)].some(soundsSecret);
-  (secret ? secretFields : ordinaryFields).add(element);
-  return secret;
-}
-
-/** The short text just before a field with no label, which a person reads as its label. @param {Element} field */
-function captionOf(field) {
-  if (/** @type {HTMLInputElement} */ (field).labels?.length) return "";
-  for (const at of lineage(field).slice(0, 2)) {
-    let before = at.previousSibling;
-    while (before && !isElement(before) && !before.textContent?.trim()) before = before.previousSibling;
-    if (before) return (before.textContent ?? "").trim().length <= 40 ? (before.textContent ?? "") : "";
-  }
-  return "";
-}
 
 /**
  * Whether a field's value is kept from the agent, for what the field is or for what it holds.
@@ -83,7 +38,9 @@ const isMaskedFrame = (element) => pageOptions.masks && isFrame(element) && !doc
 /** @param {Element} field */
 function rememberSecret(field) {
   const value = isSecretField(field) && !isTag(field, "select") && fieldValue(field);
-  if (value) secretValues.set(field, value);
+  if (!value || value === secretValues.get(field) || holdsCommonValue(field)) return;
+  secretValues.set(field, value);
+  globalThis.arcadeSecret?.(JSON.stringify({ field: idOf(field), value }));
 }
 
 /** Catches what happens between two readings: a password that is shown, or one that is typed and then cleared. */
@@ -102,6 +59,10 @@ function passesLuhn(digits) {
   return doubled.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
 }
 
+/** @param {string} text */
+const cardNumbersIn = (text) =>
+  [...text.matchAll(CARD_NUMBER)].filter(([, card]) => passesLuhn(card.replace(/\D/g, "")));
+
 /** Matches a value however it is spaced, and as an address would encode it. @param {string} value */
 function echoPattern(value) {
   const isNumber = /^[\d\s/-]+$/.test(value);
@@ -112,15 +73,15 @@ function echoPattern(value) {
     return `(?:\\u{${letter.codePointAt(0)?.toString(16)}}|${bytes.join("")})`;
   });
   const body = spelt.join(`(?:[\\s+${TEXT_JOINT}${isNumber ? "/-" : ""}]|%20|%2f){0,4}`);
-  return [new RegExp(isNumber && letters.length < 8 ? `(?<!\\d)${body}(?!\\d)` : body, "giu")];
+  const whole = isNumber ? `(?<!\\d[.,]?)${body}(?![.,]?\\d)` : `(?<![A-Za-z])${body}(?![A-Za-z])`;
+  return [new RegExp(letters.length < MIN_INNER_ECHO_LENGTH ? whole : body, "giu")];
 }
 
 /** The start and end of each secret in a text, in order and apart. @param {string} text */
 function secretSpans(text) {
   if (!pageOptions.masks || !text) return [];
-  const cards = [...text.matchAll(CARD_NUMBER)].filter((found) => passesLuhn(found[1].replace(/\D/g, "")));
   const echoes = secretPatterns.flatMap((pattern) => [...text.matchAll(pattern)]);
-  const found = [...cards, ...echoes].map((one) => [one.index, one.index + (one[1] ?? one[0]).length]);
+  const found = [...cardNumbersIn(text), ...echoes].map((one) => [one.index, one.index + (one[1] ?? one[0]).length]);
   /** @type {number[][]} */
   const spans = [];
   for (const span of found.sort((a, b) => a[0] - b[0])) {
@@ -144,24 +105,29 @@ function redactedAddress(address) {
   return redacted(bare.replace(/(?<=[?&#])([^=&#]+)=[^&#]*/g, hide)).replaceAll(" ", "+");
 }
 
-/** Looks through the whole page, however much of it is read. Returns what a screenshot must not show. */
+/** A tool's answer can name secrets that the page never showed. @param {string} text */
+const redactedJson = (text) =>
+  redacted(text).replace(/("([^"\\]{1,60})"\s*:\s*)("(?:[^"\\]|\\.)*"|\d+)/g, (pair, start, key) =>
+    pageOptions.masks && soundsSecret(key) ? `${start}"${MASK}"` : pair,
+  );
+
+/** Looks through the whole page, however much of it is read. Returns what holds a secret. */
 function findSecrets() {
-  if (!pageOptions.masks) return [];
+  if (!pageOptions.masks) return { elements: [], ranges: [] };
   ordinaryFields.clear();
   const nodes = [...drawnNodes()];
   const elements = nodes.filter(isElement);
   elements.forEach(rememberSecret);
-  secretPatterns = [...new Set(secretValues.values())].flatMap(echoPattern);
+  secretPatterns = [...new Set([...pageOptions.secrets, ...secretValues.values()])].flatMap(echoPattern);
   const closed = elements.filter((one) => isMaskedField(one) || isMaskedFrame(one));
-  const areas = [...closed.map(areaOf), ...maskTexts(nodes.filter(isText))];
-  return areas.map((area) => overlapOf(area, viewportArea())).filter((area) => !isEmptyArea(area));
+  return { elements: closed, ranges: maskTexts(nodes.filter(isText)) };
 }
 
-/** Fills `maskedTexts`, and returns where their secrets are drawn. @param {Text[]} texts */
+/** Fills `maskedTexts`, and returns the ranges of their secrets. @param {Text[]} texts */
 function maskTexts(texts) {
   const spans = secretSpans(texts.map((text) => text.data).join(TEXT_JOINT));
   maskedTexts = new Map();
-  const areas = [];
+  const ranges = [];
   let [start, next] = [0, 0];
   for (const text of texts) {
     while (spans[next]?.[1] <= start) next++;
@@ -171,13 +137,13 @@ function maskTexts(texts) {
       const range = text.ownerDocument.createRange();
       range.setStart(text, from);
       range.setEnd(text, to);
-      areas.push(placed(range.getBoundingClientRect(), text.ownerDocument));
+      ranges.push(range);
       own.push([from, to]);
     }
     if (own.length) maskedTexts.set(text, redacted(text.data, own));
     start += text.length + TEXT_JOINT.length;
   }
-  return areas;
+  return ranges;
 }
 
 /** @param {Element | null} element */

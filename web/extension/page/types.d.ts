@@ -36,6 +36,8 @@ type PageOptions = {
   scale: number;
   /** Whether password and card fields are masked, and closed to typing. */
   masks: boolean;
+  /** The values of earlier documents' secret fields, which are masked here too. */
+  secrets?: string[];
 };
 
 /** x, y, width and height. */
@@ -91,6 +93,10 @@ type PageScript = {
   read(): PageReading;
   /** It may scroll the target into view, unless it refuses. It changes nothing else. */
   plan(action: PageAction): PagePlan;
+  /** For a plan that will not be carried out. */
+  undoScrolling(): void;
+  /** What lies on a plan's path, or has the focus. The `row` is unmasked, and only for the person. */
+  subject(path: [number, number][]): { identity: string; row: string };
   /** What the steps of a plan call. */
   perform(argument: { step: number }): Promise<void>;
   /** Waits until nothing has changed, scrolled or been animated for `quietMs`. False if `limitMs` passed first. */
@@ -100,3 +106,5 @@ type PageScript = {
 };
 
 declare var arcadePage: PageScript;
+/** A host may bind this, to be sent the JSON of `{field, value}` whenever a secret field changes. */
+declare var arcadeSecret: ((message: string) => void) | undefined;

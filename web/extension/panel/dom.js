@@ -21,10 +21,11 @@ export const button = (label, onclick, className = "") => el("button", { type: "
 
 export const problemLine = () => el("p", { className: "problem", role: "alert" });
 
-/** @param {Blob} blob @param {string} alt */
+/** It lasts as long as the panel. @param {Blob} blob @param {string} alt */
 export function picture(blob, alt) {
   const src = URL.createObjectURL(blob);
-  return el("img", { className: "screenshot", src, alt, onload: () => URL.revokeObjectURL(src) });
+  const image = el("img", { className: "screenshot", src, alt });
+  return el("a", { href: src, target: "_blank", title: "Open at full size" }, image);
 }
 
 /** Does a button's work once at a time, and says why it failed. @param {HTMLButtonElement} control @param {HTMLElement} problem @param {() => Promise<unknown>} work */

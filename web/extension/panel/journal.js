@@ -29,7 +29,7 @@ function drawEnding({ outcome, reason }) {
 /** @param {string} goal @param {(hash: string) => Promise<Blob>} fetchPicture */
 export function drawJournal(goal, fetchPicture) {
   const element = el("ol", { className: "journal", ariaLabel: "Journal" }, entry("goal", "Goal", paragraph(goal)));
-  let [moves, narration] = [0, ""];
+  let [moves, narration, notice] = [0, "", ""];
 
   /** @param {any} scene or a patch to one, which names no screenshot if that is the same */
   function screenshot({ screenshot: hash }) {
@@ -61,8 +61,10 @@ export function drawJournal(goal, fetchPicture) {
       case "hint":
         return entry("", "Your hint", paragraph(event.text));
       case "notice":
-        return entry("", "Arcade", paragraph(event.text));
+        notice = event.text;
+        return entry("", "Arcade", paragraph(notice));
       case "run_finished":
+        if (notice === event.reason) element.lastElementChild?.remove();
         return drawEnding(event);
       default:
         return undefined;

@@ -36,6 +36,6 @@ export class Spending {
     if (this.#free) return "Free";
     const reserved = [...this.#reserved.values()].reduce((sum, one) => sum + one, 0);
     const spent = `${this.#atMost ? "At most " : ""}${dollars(this.spent)} of ${dollars(cap)}`;
-    return reserved ? `${spent}, ${dollars(reserved)} reserved` : spent;
+    return reserved ? `${spent}, and up to ${dollars(reserved)} for this reply` : spent;
   }
 }

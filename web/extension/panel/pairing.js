@@ -9,12 +9,12 @@ const UNPAIRED = { address: "http://127.0.0.1:8420", token: "" };
 export function drawPairing(connect, last = UNPAIRED, failure = "") {
   const address = el("input", { value: last.address, required: true, spellcheck: false });
   const token = el("input", { value: last.token, required: true, type: "password", autocomplete: "off" });
-  const [submit, problem] = [el("button", "primary", "Pair"), problemLine()];
+  const [submit, problem] = [el("button", "primary", failure ? "Try again" : "Pair"), problemLine()];
   problem.append(failure);
   const form = el(
     "form",
     "form",
-    el("h1", {}, "Pair with your arcade"),
+    el("h1", {}, failure ? "Cannot use your arcade" : "Pair with your arcade"),
     el(
       "p",
       "soft",

@@ -20,10 +20,12 @@ export function drawQuestions(onChange) {
   const asks = el("input", { type: "checkbox", checked: true });
 
   /** @type {TabAsk} */
-  const ask = ({ kind, text, detail, picture: marked }, withdrawn) =>
+  const ask = ({ kind, text, detail, row, picture: marked }, withdrawn) =>
     new Promise((resolve) => {
       if (withdrawn.aborted) return resolve(false);
       const { title, yes, no } = WORDS[kind];
+      // Whoever presses the same place by habit must not allow another site.
+      const usual = kind !== "origin";
       /** @param {boolean} answer */
       const settle = (answer) => {
         card.remove();
@@ -33,20 +35,21 @@ export function drawQuestions(onChange) {
       /** The second press of a double click must not answer the next question. @param {boolean} answer */
       const choice = (answer) => {
         const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 || settle(answer);
-        return el("button", { className: answer ? "primary" : "", onclick }, answer ? yes : no);
+        return el("button", { className: answer === usual ? "primary" : "", onclick }, answer ? yes : no);
       };
       const card = el(
         "section",
-        { className: "card question", ariaLabel: title },
+        { className: `card question ${kind}`, ariaLabel: title },
         el("h2", {}, title),
         el(
           "div",
           { className: "subject", tabIndex: 0 },
           el("p", {}, spelledOut(text)),
+          row && el("small", {}, `In the row: ${spelledOut(row)}`),
           detail && el("pre", {}, spelledOut(detail)),
           marked && picture(marked, "The target, marked on the page"),
         ),
-        el("div", "row", choice(true), choice(false)),
+        el("div", "row", choice(usual), choice(!usual)),
       );
       withdrawn.addEventListener("abort", () => settle(false));
       element.append(card);

@@ -6,6 +6,7 @@ import { drawJournal } from "./journal.js";
 import { Spending } from "./money.js";
 import { drawQuestions } from "./questions.js";
 
+const SLOW_SECONDS = 3;
 const PHASES = {
   waiting: "Waiting for the model",
   thinking: "The model is thinking",
@@ -19,7 +20,7 @@ const PHASES = {
  */
 export function drawRun(service, order, back) {
   const [stopping, spending] = [new AbortController(), new Spending()];
-  let [run, doing] = ["", "Attaching"];
+  let [run, doing, since] = ["", "Attaching", performance.now()];
   const state = el("span", "state attached", "Attached");
   const [origins, cost] = [el("code"), el("span", {}, spending.text(order.cap))];
   const status = el("p", { className: "status", role: "status" }, doing);
@@ -28,14 +29,19 @@ export function drawRun(service, order, back) {
   const stop = button("Stop", () => stopping.abort(), "danger");
   const journal = drawJournal(order.goal, (hash) => service.picture(run, hash));
   const questions = drawQuestions(() => say(doing));
-  const controls = el("div", "spread", status, questions.toggle);
+  const elapsed = el("span", "status");
+  const ticking = setInterval(() => {
+    const seconds = Math.floor((performance.now() - since) / 1000);
+    elapsed.textContent = seconds < SLOW_SECONDS ? "" : `${seconds} s`;
+  }, 1000);
+  const controls = el("div", "spread", el("div", "title", status, elapsed), questions.toggle);
   const footer = el("footer", {}, questions.element, controls);
 
   /** @param {string} text */
   function say(text) {
     doing = text;
     const shown = questions.element.childElementCount ? "Waiting for you" : text;
-    if (status.textContent !== shown) status.textContent = shown;
+    if (status.textContent !== shown) [status.textContent, elapsed.textContent, since] = [shown, "", performance.now()];
   }
 
   /** @type {import("../run.js").RunDisplay} */
@@ -58,6 +64,7 @@ export function drawRun(service, order, back) {
       if (event.type === "tool_called") say("Working on the page");
     },
     onDetached() {
+      clearInterval(ticking);
       Object.assign(state, { className: "state", textContent: "Detached" });
       stop.disabled = true;
     },

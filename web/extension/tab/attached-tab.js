@@ -8,7 +8,7 @@ import { NavigationGuard } from "./navigation.js";
 import { NewTabGuard } from "./new-tabs.js";
 import { Origins } from "./origins.js";
 import { NOT_READABLE, propose } from "./proposals.js";
-import { Report } from "./report.js";
+import { Remarks } from "./remarks.js";
 import { base64Of, blankCanvas, capture, closeUp, jpegOf, scaleFor, viewport } from "./screenshot.js";
 import { listTools, TOOL_LIMITS } from "./webmcp.js";
 
@@ -24,8 +24,10 @@ export class AttachedTab {
   #origins;
   #navigation;
   #newTabs;
-  #report = new Report();
+  #remarks = new Remarks();
   #renewLinkGuard = () => {};
+  /** The latest value of each secret field, in any document so far. They never leave the browser. @type {Map<number, string>} */
+  #secrets = new Map();
   /** Those of the latest look, to which the agent's coordinates and references refer. */
   #options = { scale: 1, masks: true, firstRef: 1 };
 
@@ -36,27 +38,20 @@ export class AttachedTab {
     this.#tab = new TabDebugger(chosen.id);
     this.detached = this.#tab.detached;
     this.#documents = new Documents(this.#tab);
-    this.#newTabs = new NewTabGuard(this.#tab, this.#report);
-    this.#origins = new Origins(
-      arcade,
-      (question) => display.ask(question, this.detached),
-      (allowed) => {
-        display.onOrigins(allowed);
-        return this.#newTabs.cover(allowed);
-      },
-    );
-    this.#navigation = new NavigationGuard(this.#tab, this.#origins, this.#report);
+    this.#newTabs = new NewTabGuard(this.#tab, this.#remarks);
+    this.#origins = new Origins(arcade, (question) => display.ask(question, this.detached), display.onOrigins);
+    this.#navigation = new NavigationGuard(this.#tab, this.#origins, this.#remarks);
   }
 
   async attach() {
     const [tab, documents] = [this.#tab, this.#documents];
     await tab.attach();
-    await this.#newTabs.start();
-    await this.#origins.add(this.#chosen.url);
-    await guardDialogs(tab, this.#display.ask, this.#report);
+    this.#origins.add(this.#chosen.url);
+    await guardDialogs(tab, this.#display.ask, this.#remarks);
+    await documents.bind("arcadeSecret", ({ field, value }) => this.#secrets.set(field, value));
     await documents.start();
     await this.#navigation.start(documents.mainFrame);
-    this.#renewLinkGuard = await guardLinks(tab, documents, this.#report);
+    this.#renewLinkGuard = await guardLinks(tab, documents, this.#remarks);
     // The page keeps drawing, and keeps its focus, while the person is in the panel or another tab.
     await tab.send("Emulation.setFocusEmulationEnabled", { enabled: true });
     if (!(await this.#readable())) throw new Error("The tab has left that page, or shows an error. Try again.");
@@ -82,32 +77,47 @@ export class AttachedTab {
     return this.#withheld("The page could not be read. It may still be changing.");
   }
 
-  /** @param {PageAction} action @returns {Promise<TabAnswer>} */
-  async act(action) {
+  /**
+   * @param {PageAction} action @param {(narration: string) => Promise<unknown>} announce is called before anything is done
+   * @returns {Promise<TabAnswer>}
+   */
+  async act(action, announce) {
     await this.#navigation.pending;
     this.#origins.blocked.clear();
-    const proposal = action.kind === "wait" ? waiting(action) : await this.#approved(action).catch(() => CHANGED);
+    this.#documents.requests.clear();
+    const done = action.kind === "wait" ? await wait(action) : await this.#perform(action, announce);
+    if (typeof done === "string") return { refusal: done };
+    await this.#settle();
+    const { narration, path } = done;
+    return { acted: { narration, path, remarks: await this.#remarks.take(await this.#readable()) } };
+  }
+
+  /** @param {PageAction} action @param {(narration: string) => Promise<unknown>} announce */
+  async #perform(action, announce) {
+    const proposal = await this.#approved(action).catch(() => CHANGED);
     this.detached.throwIfAborted();
-    if (typeof proposal === "string") return { refusal: proposal };
+    if (typeof proposal === "string") return proposal;
+    await announce(proposal.narration);
     this.#documents.requests.clear();
     this.#renewLinkGuard();
-    await proposal.perform().catch(() => this.#report.add("The page changed before the action was complete."));
-    await this.#settle();
-    const { narration, path } = proposal;
-    return { acted: { narration, path, remarks: await this.#report.take(await this.#readable()) } };
+    const perform = () =>
+      proposal.perform().catch(() => this.#remarks.add("The page changed before the action was complete."));
+    await this.#newTabs.during(this.#origins.allowed, perform);
+    return proposal;
   }
 
   /** @param {PageAction} action @returns {Promise<import("./proposals.js").Proposal | string>} or why it is refused */
   async #approved(action) {
     const first = await this.#propose(action);
     if ("refusal" in first) return first.refusal;
-    const { request: text, detail, path, destination, page } = first;
+    const { request: text, detail, row, path, destination, page } = first;
     const asks = this.#display.asksFirst();
     if (asks) {
-      const shot = path.length ? await capture(this.#tab, page, this.#options.scale) : undefined;
-      const picture = shot?.isSteady ? await jpegOf(closeUp(shot.pen, path)) : undefined;
-      const isApproved = await this.#display.ask({ kind: "action", text, detail, picture }, this.detached);
-      if (!isApproved) return "The person refused this action.";
+      const picture = path.length ? await closeUp(this.#tab, page, this.#options.scale, path) : undefined;
+      if (!(await this.#display.ask({ kind: "action", text, detail, row, picture }, this.detached))) {
+        if (path.length) await page.run(() => arcadePage.undoScrolling()).catch(() => {});
+        return "The person refused this action.";
+      }
     }
     const refusal = destination && (await this.#origins.request(destination));
     if (refusal || !(asks || destination)) return refusal || first;
@@ -118,54 +128,61 @@ export class AttachedTab {
   /** @param {PageAction} action */
   async #propose(action) {
     const page = await this.#documents.current();
-    if (this.#origins.allows(page.address)) await page.run((options) => arcadePage.configure(options), this.#options);
-    const proposal = await propose(action, { tab: this.#tab, page, origins: this.#origins, report: this.#report });
+    if (this.#origins.allows(page.address)) await this.#configure(page);
+    const proposal = await propose(action, { tab: this.#tab, page, origins: this.#origins, remarks: this.#remarks });
     if ("refusal" in proposal) return proposal;
-    const identity = JSON.stringify([page.id, page.address, proposal.request, proposal.detail, proposal.basis]);
+    const identity = JSON.stringify([page.id, page.address, proposal.request, proposal.detail, proposal.conditions]);
     return { ...proposal, page, identity };
+  }
+
+  /** @param {import("./documents.js").TabDocument} page on an allowed origin */
+  async #configure(page) {
+    const options = { ...this.#options, secrets: [...this.#secrets.values()] };
+    await page.run((given) => arcadePage.configure(given), options);
+    return page;
   }
 
   /** @param {import("./documents.js").TabDocument} page @returns {Promise<TabLook>} */
   async #read(page) {
     const options = this.#options;
     options.scale = scaleFor(await page.run(viewport));
-    await page.run((given) => arcadePage.configure(given), options);
+    await this.#configure(page);
     const { reading, pen, isSteady } = await capture(this.#tab, page, options.scale);
     options.firstRef = Math.max(options.firstRef, reading.nextRef);
-    if (!isSteady) this.#report.add("The screenshot is blank, because the page was moving and could not be masked.");
+    if (!isSteady) this.#remarks.add("The screenshot is blank, because the page was moving and could not be masked.");
     const [tools, screenshot] = [await page.run(listTools, TOOL_LIMITS), await base64Of(await jpegOf(pen))];
-    return { reading, tools, screenshot, remarks: await this.#report.take(page) };
+    return { reading, tools, screenshot, remarks: await this.#remarks.take(page) };
   }
 
   /** @param {string} why @returns {Promise<TabLook>} */
   async #withheld(why) {
     this.detached.throwIfAborted();
-    this.#report.add(why);
+    this.#remarks.add(why);
     const screenshot = await base64Of(await jpegOf(blankCanvas()));
-    return { reading: null, tools: [], screenshot, remarks: await this.#report.take(undefined) };
+    return { reading: null, tools: [], screenshot, remarks: await this.#remarks.take(undefined) };
   }
 
   /** The current document, if it is on an allowed origin. */
   async #readable() {
     const page = await this.#documents.current().catch(() => undefined);
     this.detached.throwIfAborted();
-    return page && this.#origins.allows(page.address) ? page : undefined;
+    return page && this.#origins.allows(page.address) ? this.#configure(page).catch(() => undefined) : undefined;
   }
 
   async #settle() {
     for (let round = 0, isBusy = true; isBusy && round < MAX_DOCUMENTS; round++) {
       await (await this.#readable())?.run(() => arcadePage.settle()).catch(() => {});
-      const wasLoading = await this.#documents.loaded();
+      const { wasBusy, isLate } = await this.#documents.loaded();
+      if (isLate) this.#remarks.add("The page is still loading something, so it may yet change.");
       const { pending } = this.#navigation;
       await pending;
-      isBusy = wasLoading || !!pending;
+      isBusy = wasBusy || !!pending;
     }
   }
 }
 
-/** @param {PageAction} action @returns {Pick<import("./proposals.js").Proposal, "narration" | "path" | "perform">} */
-const waiting = ({ seconds = 1 }) => ({
-  narration: `Waited ${seconds} s.`,
-  path: [],
-  perform: () => new Promise((resolve) => setTimeout(resolve, 1000 * seconds)),
-});
+/** @param {PageAction} action */
+async function wait({ seconds = 1 }) {
+  await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+  return { narration: `Waited ${seconds} s.`, path: [] };
+}

@@ -1,9 +1,9 @@
 /** A page's dialogs and file choosers. Only the person can agree to one. */
 
 /**
- * @param {import("./debugger.js").TabDebugger} tab @param {TabAsk} ask @param {import("./report.js").Report} report
+ * @param {import("./debugger.js").TabDebugger} tab @param {TabAsk} ask @param {import("./remarks.js").Remarks} remarks
  */
-export async function guardDialogs(tab, ask, report) {
+export async function guardDialogs(tab, ask, remarks) {
   let [closed, message, isAlert] = [new AbortController(), "", false];
   tab.on("Page.javascriptDialogOpening", async (dialog) => {
     [closed, message, isAlert, tab.hasDialog] = [new AbortController(), dialog.message, dialog.type === "alert", true];
@@ -20,8 +20,8 @@ export async function guardDialogs(tab, ask, report) {
     tab.hasDialog = false;
     closed.abort();
     const answer = `The page showed a dialog, and the person chose ${result ? "OK" : "Cancel"}.`;
-    report.add(isAlert ? "The page showed an alert." : answer, message);
+    remarks.add(isAlert ? "The page showed an alert." : answer, message);
   });
-  tab.on("Page.fileChooserOpened", () => report.add("A file chooser was blocked."));
+  tab.on("Page.fileChooserOpened", () => remarks.add("A file chooser was blocked."));
   await tab.send("Page.setInterceptFileChooserDialog", { enabled: true });
 }

@@ -1,6 +1,6 @@
 /** Runs the page script in the tab's documents, in a world that their own scripts cannot reach. */
 
-export const WORLD = "agent-arcade";
+const WORLD = "agent-arcade";
 const [LOAD_MS, REQUESTS_MS, POLL_MS] = [10_000, 3_000, 25];
 
 /** @param {string} name */
@@ -91,6 +91,17 @@ export class Documents {
     return this.#tab.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD, runImmediately: true });
   }
 
+  /**
+   * Gives this world a global function that takes JSON.
+   * @param {string} name @param {(message: any) => void} listener
+   */
+  bind(name, listener) {
+    this.#tab.on("Runtime.bindingCalled", (call) => {
+      if (call.name === name) listener(JSON.parse(call.payload));
+    });
+    return this.#tab.send("Runtime.addBinding", { name, executionContextName: WORLD });
+  }
+
   async current() {
     const world = await this.#tab.send("Page.createIsolatedWorld", { frameId: this.mainFrame, worldName: WORLD });
     const found = new TabDocument(this.#tab, this.contexts.get(world.executionContextId) ?? "gone");
@@ -98,13 +109,14 @@ export class Documents {
     return found;
   }
 
-  /** Waits, within limits, for a page or its data to arrive. Says whether any was on its way. */
+  /** Waits, within limits, for a page or its data to arrive. Says whether any was on its way, and still is. */
   async loaded() {
     const wasBusy = this.#isLoading || this.requests.size > 0;
     await until(() => !this.#isLoading, LOAD_MS);
     await until(() => !this.requests.size, REQUESTS_MS);
+    const isLate = this.#isLoading || this.requests.size > 0;
     this.#isLoading = false; // What never ends is waited for once.
     this.requests.clear();
-    return wasBusy;
+    return { wasBusy, isLate };
   }
 }

@@ -1,34 +1,70 @@
-/** Cancels the links that make no request for a page: downloads, and addresses that open other programs. */
+/** Cancels the links and forms that would go past the tab: to another window, to a download or to another program. */
 
-import { WORLD } from "./documents.js";
 import { DOWNLOAD_BLOCKED } from "./navigation.js";
+import { NEW_TAB_BLOCKED } from "./new-tabs.js";
 
 /** A listener cannot be taken back once the debugger has detached, so it lapses unless it is renewed. */
 const [RENEWAL_MS, LAPSE_MS] = [1_000, 3_000];
+/** @type {Record<string, string>} */
+const REMARKS = {
+  download: DOWNLOAD_BLOCKED,
+  program: "A link that is not to a web page was blocked.",
+  window: NEW_TAB_BLOCKED,
+};
 
 /** Runs in the page. @param {number} lapseMs */
 function cancelLinks(lapseMs) {
   const world = /** @type {any} */ (globalThis);
   world.arcadeRenewed = Date.now();
+  /** @param {Event} event @param {string} kind */
+  const cancel = (event, kind, address = "") => {
+    if (Date.now() - world.arcadeRenewed > lapseMs || event.defaultPrevented) return;
+    event.preventDefault();
+    world.arcadeCancelled(JSON.stringify({ kind, address }));
+  };
   world.navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
     const usual = window === top ? /^https?:/ : /^(https?|about|blob|data):/;
-    const isDownload = event.downloadRequest !== null;
-    if (Date.now() - world.arcadeRenewed > lapseMs || (!isDownload && usual.test(event.destination.url))) return;
-    event.preventDefault();
-    world.arcadeCancelled(isDownload ? "download" : "address");
+    if (event.downloadRequest !== null) cancel(event, "download");
+    else if (!usual.test(event.destination.url)) cancel(event, "program");
   });
+
+  /** @param {string | null | undefined} named */
+  const isAnotherWindow = (named) => {
+    const target = named ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
+    const frames = [document, frameElement?.ownerDocument].flatMap((one) => [
+      ...(one?.querySelectorAll("iframe, frame") ?? []),
+    ]);
+    const near = [window.name, ...frames.map((frame) => frame.getAttribute("name"))];
+    return !/^(|_self|_top|_parent)$/i.test(target) && !near.includes(target);
+  };
+  /** After the page's own listeners, which may handle it themselves. @param {Event} event @param {string} address */
+  const cancelLast = (event, address) => {
+    const listener = (/** @type {Event} */ seen) => {
+      if (seen === event && (seen.cancelBubble || seen.currentTarget === window)) cancel(seen, "window", address);
+    };
+    for (const node of event.composedPath()) node.addEventListener(event.type, listener, { once: true });
+  };
+  const onClick = (/** @type {MouseEvent} */ event) => {
+    const link = /** @type {HTMLAnchorElement[]} */ (event.composedPath()).find((one) => one.matches?.(":any-link"));
+    const hasModifier = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (link && (hasModifier || isAnotherWindow(link.getAttribute("target")))) cancelLast(event, String(link.href));
+  };
+  const onSubmit = (/** @type {SubmitEvent} */ event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    const target = event.submitter?.getAttribute("formtarget") ?? form.getAttribute("target");
+    if (form.method !== "dialog" && isAnotherWindow(target)) cancelLast(event, form.getAttribute("action") ?? "");
+  };
+  addEventListener("click", onClick, true);
+  addEventListener("submit", onSubmit, true);
 }
 
 /**
  * @param {import("./debugger.js").TabDebugger} tab @param {import("./documents.js").Documents} documents
- * @param {import("./report.js").Report} report
+ * @param {import("./remarks.js").Remarks} remarks
  * @returns {Promise<() => void>} renews it at once, as an action must: a hidden panel's timers run late
  */
-export async function guardLinks(tab, documents, report) {
-  tab.on("Runtime.bindingCalled", ({ payload }) =>
-    report.add(payload === "download" ? DOWNLOAD_BLOCKED : "A link that is not to a web page was blocked."),
-  );
-  await tab.send("Runtime.addBinding", { name: "arcadeCancelled", executionContextName: WORLD });
+export async function guardLinks(tab, documents, remarks) {
+  await documents.bind("arcadeCancelled", ({ kind, address }) => remarks.add(REMARKS[kind], address));
   await documents.install(`(${cancelLinks})(${LAPSE_MS})`);
   const renew = () => {
     if (tab.detached.aborted) clearInterval(timer);

@@ -1,6 +1,7 @@
 /** Stops the tab's request for a page of another origin before it leaves, and any answer that would be a download. */
 
-const DISPLAYED = /^(text\/(html|plain|xml)|application\/(xhtml\+xml|xml|json)|image\/(png|jpeg|gif|webp|svg\+xml))\b/i;
+const DISPLAYED =
+  /^(text\/(html|plain|xml|css|javascript)|application\/(xhtml\+xml|xml|json)|image\/(png|jpeg|gif|webp|svg\+xml))\b/i;
 export const DOWNLOAD_BLOCKED = "A download was blocked.";
 
 /** @param {number} status @param {{name: string, value: string}[]} headers */
@@ -15,16 +16,16 @@ export class NavigationGuard {
   pending;
   #tab;
   #origins;
-  #report;
+  #remarks;
 
   /**
    * @param {import("./debugger.js").TabDebugger} tab @param {import("./origins.js").Origins} origins
-   * @param {import("./report.js").Report} report
+   * @param {import("./remarks.js").Remarks} remarks
    */
-  constructor(tab, origins, report) {
+  constructor(tab, origins, remarks) {
     this.#tab = tab;
     this.#origins = origins;
-    this.#report = report;
+    this.#remarks = remarks;
   }
 
   /** @param {string} mainFrame */
@@ -36,7 +37,7 @@ export class NavigationGuard {
       if (!isDownloading && !isLeaving) return tab.post("Fetch.continueRequest", { requestId });
       // It fails at once, since Chrome would send a request that was still held when the debugger detached.
       tab.post("Fetch.failRequest", { requestId, errorReason: "Aborted" });
-      if (isDownloading) return this.#report.add(DOWNLOAD_BLOCKED);
+      if (isDownloading) return this.#remarks.add(DOWNLOAD_BLOCKED);
       this.pending ??= this.#offer(request)
         .catch(() => {})
         .finally(() => {
@@ -56,8 +57,8 @@ export class NavigationGuard {
   /** @param {{url: string, urlFragment?: string, method: string}} request */
   async #offer({ url, urlFragment = "", method }) {
     const [refusal, { origin }] = [await this.#origins.request(url), new URL(url)];
-    if (refusal) this.#report.add(`The tab was kept from going to another site. ${refusal}`, origin);
+    if (refusal) this.#remarks.add(`The tab was kept from going to another site. ${refusal}`, origin);
     else if (method === "GET") await this.#tab.send("Page.navigate", { url: url + urlFragment });
-    else this.#report.add("A form for another site was not sent. That site is now allowed: send it again.", origin);
+    else this.#remarks.add("A form for another site was not sent. That site is now allowed: send it again.", origin);
   }
 }

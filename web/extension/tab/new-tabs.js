@@ -1,55 +1,60 @@
-/** Keeps the attached page from opening tabs or windows. The debugger cannot hold their first request, so a rule does. */
+/**
+ * Keeps the agent's actions from opening tabs or windows through the page's scripts. The debugger cannot hold their
+ * first request, so a rule does. The rule would also block the person's new tabs, so it lasts no longer than it must.
+ */
 
+/** For this long after a press, Chrome lets a page open a window. */
+const ACTIVATION_MS = 5_000;
 /** A tab that appears this close to the page's asking for one is the page's. */
 const SAME_MOMENT_MS = 2_000;
+export const NEW_TAB_BLOCKED = "A new tab was blocked. To open its address in this tab, use go.";
 
 export class NewTabGuard {
   #tab;
-  #report;
-  /** The person's tabs, which the rule leaves alone. @type {number[]} */
-  #exempt = [];
-  /** @type {string[]} */
-  #hosts = [];
+  /** Set while the rule holds. @type {ReturnType<typeof setTimeout> | undefined} */
+  #lifting;
 
-  /** @param {import("./debugger.js").TabDebugger} tab @param {import("./report.js").Report} report */
-  constructor(tab, report) {
+  /** @param {import("./debugger.js").TabDebugger} tab @param {import("./remarks.js").Remarks} remarks */
+  constructor(tab, remarks) {
     this.#tab = tab;
-    this.#report = report;
-  }
-
-  async start() {
-    const tab = this.#tab;
     /** When the page asked for each tab that has yet to appear. @type {number[]} */
     let asked = [];
-    /** @param {{url: string}} event */
-    const onAsked = ({ url }) => {
-      asked.push(performance.now());
-      this.#report.add("A new tab was blocked. To open its address in this tab, use go.", url);
-    };
-    tab.on("Page.windowOpen", onAsked);
-    tab.on("Page.frameRequestedNavigation", (event) => /^new/.test(event.disposition) && onAsked(event));
+    tab.on("Page.windowOpen", ({ url, userGesture }) => {
+      if (this.#lifting === undefined) return;
+      // Without a gesture, Chrome's popup blocker stops it and no tab appears.
+      if (userGesture) asked.push(performance.now());
+      remarks.add(NEW_TAB_BLOCKED, url);
+    });
     tab.listen(chrome.tabs.onCreated, async ({ id }) => {
       // The page's events come before this command's answer.
       await tab.send("Page.getFrameTree").catch(() => {});
       asked = asked.filter((at) => performance.now() - at < SAME_MOMENT_MS);
-      if (asked.shift()) return chrome.tabs.remove(id).catch(() => {});
-      this.#exempt.push(id);
-      return this.#updateRule();
+      if (asked.shift()) chrome.tabs.remove(id).catch(() => {});
     });
-    this.#exempt.push(...(await chrome.tabs.query({})).map(({ id }) => id));
   }
 
-  /** @param {string[]} origins those whose pages the agent can act on */
-  cover(origins) {
-    this.#hosts = origins.map((origin) => new URL(origin).hostname);
-    return this.#updateRule();
-  }
-
-  async #updateRule() {
+  /** @param {string[]} origins those whose pages the agent can act on @param {() => Promise<unknown>} action */
+  async during(origins, action) {
     const { tabId: id, detached } = this.#tab;
-    if (detached.aborted || !this.#hosts.length) return;
-    const condition = { resourceTypes: ["main_frame"], initiatorDomains: this.#hosts, excludedTabIds: this.#exempt };
-    const addRules = [{ id, condition, action: { type: "block" } }];
-    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [id], addRules });
+    const { updateSessionRules } = chrome.declarativeNetRequest;
+    const lift = () => {
+      this.#lifting = undefined;
+      // After a detach, the rule may be that of the tab's next run.
+      if (!detached.aborted) updateSessionRules({ removeRuleIds: [id] });
+    };
+    clearTimeout(this.#lifting);
+    this.#lifting = 0;
+    const condition = {
+      resourceTypes: ["main_frame"],
+      initiatorDomains: origins.map((origin) => new URL(origin).hostname),
+      excludedTabIds: (await chrome.tabs.query({})).map((one) => one.id),
+    };
+    detached.throwIfAborted();
+    await updateSessionRules({ removeRuleIds: [id], addRules: [{ id, condition, action: { type: "block" } }] });
+    try {
+      await action();
+    } finally {
+      this.#lifting = setTimeout(lift, ACTIVATION_MS);
+    }
   }
 }

@@ -22,7 +22,7 @@ export class Origins {
 
   /**
    * @param {string} arcade its address @param {(question: TabQuestion) => Promise<boolean>} ask
-   * @param {(allowed: string[]) => Promise<void>} onChange
+   * @param {(allowed: string[]) => void} onChange
    */
   constructor(arcade, ask, onChange) {
     this.#arcade = arcade;
@@ -41,9 +41,9 @@ export class Origins {
   }
 
   /** @param {string} address */
-  async add(address) {
+  add(address) {
     this.allowed.push(new URL(address).origin);
-    await this.#onChange(this.allowed);
+    this.#onChange(this.allowed);
   }
 
   /** Asks the person if need be. @param {string} address @returns {Promise<string>} why it is refused, or empty */
@@ -52,7 +52,7 @@ export class Origins {
     const { origin } = new URL(address);
     const text = `The agent could then read and act on ${origin}, with your logins there.`;
     if (!this.blocked.has(origin) && (await this.#ask({ kind: "origin", text, detail: address }))) {
-      await this.add(address);
+      this.add(address);
       return "";
     }
     this.blocked.add(origin);

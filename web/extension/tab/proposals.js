@@ -11,31 +11,32 @@ const MAX_NAMED = 200;
  * @typedef {object} Proposal
  * @property {string} request as the person is asked
  * @property {string} [detail]
+ * @property {string} [row] the text of the row or card that holds the target
  * @property {string} narration
  * @property {[number, number][]} path
  * @property {string} [destination] an address that must be allowed first
- * @property {unknown} [basis] what else must be the same after the person's approval as before it
+ * @property {unknown} [conditions] what else must be the same after the person's approval as before it
  * @property {() => Promise<unknown>} perform
  */
 /**
- * @typedef {object} Setting
+ * @typedef {object} TabParts
  * @property {import("./debugger.js").TabDebugger} tab
  * @property {import("./documents.js").TabDocument} page
  * @property {import("./origins.js").Origins} origins
- * @property {import("./report.js").Report} report
+ * @property {import("./remarks.js").Remarks} remarks
  */
-/** @typedef {(action: PageAction, setting: Setting) => Promise<Proposal | {refusal: string}>} Proposer */
+/** @typedef {(action: PageAction, parts: TabParts) => Promise<Proposal | {refusal: string}>} Proposer */
 
 /** @type {Proposer} */
-export async function propose(action, setting) {
-  if (action.kind === "go") return proposeGo(action, setting);
-  if (action.kind === "back") return proposeBack(action, setting);
-  if (!setting.origins.allows(setting.page.address)) return { refusal: NOT_READABLE };
-  return (action.kind === "call" ? proposeCall : proposeInput)(action, setting);
+export async function propose(action, parts) {
+  if (action.kind === "go") return proposeGo(action, parts);
+  if (action.kind === "back") return proposeBack(action, parts);
+  if (!parts.origins.allows(parts.page.address)) return { refusal: NOT_READABLE };
+  return (action.kind === "call" ? proposeCall : proposeInput)(action, parts);
 }
 
 /** @type {Proposer} */
-async function proposeGo({ text = "" }, { tab, page, origins, report }) {
+async function proposeGo({ text = "" }, { tab, page, origins, remarks }) {
   const url = URL.parse(text, origins.allows(page.address) ? page.address : origins.allowed[0])?.href ?? "";
   if (origins.problem(url)) return { refusal: origins.problem(url) };
   return {
@@ -46,7 +47,7 @@ async function proposeGo({ text = "" }, { tab, page, origins, report }) {
     destination: url,
     async perform() {
       const { errorText } = await tab.send("Page.navigate", { url });
-      if (errorText && errorText !== "net::ERR_ABORTED") report.add(`The page did not load: ${errorText}.`);
+      if (errorText && errorText !== "net::ERR_ABORTED") remarks.add(`The page did not load: ${errorText}.`);
     },
   };
 }
@@ -67,7 +68,7 @@ async function proposeBack(_, { tab, origins }) {
 }
 
 /** @type {Proposer} */
-async function proposeCall({ text: name = "", input = {} }, { page, report }) {
+async function proposeCall({ text: name = "", input = {} }, { page, remarks }) {
   const tool = (await page.run(listTools, TOOL_LIMITS)).find((one) => one.name === name);
   if (!tool) return { refusal: `The page has no tool named ${JSON.stringify(name.slice(0, MAX_NAMED))}.` };
   return {
@@ -77,7 +78,7 @@ async function proposeCall({ text: name = "", input = {} }, { page, report }) {
     path: [],
     async perform() {
       const { text, quote } = await page.run(callTool, name, input, TOOL_LIMITS.seconds);
-      report.add(text, quote);
+      remarks.add(text, quote);
     },
   };
 }
@@ -89,10 +90,12 @@ async function proposeInput(action, { tab, page }) {
   const { steps, ...words } = plan;
   // The request has only the start of a long text.
   const given = action.kind === "type" ? [action.text ?? ""] : (action.options ?? []);
+  const subject = action.kind === "scroll" ? undefined : await page.run((path) => arcadePage.subject(path), plan.path);
   return {
     ...words,
+    row: subject?.row,
     detail: given.every((text) => plan.request.includes(`"${text}"`)) ? "" : given.join("\n"),
-    basis: action.targets.some((target) => "x" in target) && (await page.run(viewport)),
+    conditions: [subject, action.targets.some((target) => "x" in target) && (await page.run(viewport))],
     async perform() {
       for (const step of steps) {
         if ("method" in step) await tab.send(step.method, step.params);

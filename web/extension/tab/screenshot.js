@@ -4,6 +4,7 @@
 const [LONG_SIDE, SHORT_SIDE] = [1280, 768];
 const [ATTEMPTS, MASK_MARGIN, JPEG_QUALITY] = [3, 3, 0.8];
 const [RING_RADIUS, CLOSE_UP] = [22, [480, 220]];
+const GREY = "#444";
 
 /** Runs in the page. */
 export const viewport = () => ({ innerWidth, innerHeight, scrollX, scrollY, pinch: visualViewport?.scale ?? 1 });
@@ -16,9 +17,25 @@ export const scaleFor = ({ innerWidth: width, innerHeight: height }) =>
 export function blankCanvas(width = SHORT_SIDE, height = SHORT_SIDE / 2) {
   const canvas = new OffscreenCanvas(Math.max(1, Math.round(width)), Math.max(1, Math.round(height)));
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.fillStyle = "#444";
+  pen.fillStyle = GREY;
   pen.fillRect(0, 0, canvas.width, canvas.height);
   return pen;
+}
+
+/** @param {OffscreenCanvasRenderingContext2D} pen @param {string} data a picture, in base64 */
+async function fillWith(pen, data) {
+  const bitmap = await createImageBitmap(new Blob([Uint8Array.fromBase64(data)]));
+  pen.imageSmoothingQuality = "high";
+  pen.drawImage(bitmap, 0, 0, pen.canvas.width, pen.canvas.height);
+  bitmap.close();
+}
+
+/** @param {OffscreenCanvasRenderingContext2D} pen @param {PageBox} box */
+function paintOver(pen, [x, y, width, height]) {
+  pen.fillStyle = GREY;
+  pen.fillRect(x - MASK_MARGIN, y - MASK_MARGIN, width + 2 * MASK_MARGIN, height + 2 * MASK_MARGIN);
+  Object.assign(pen, { fillStyle: "#ddd", font: "12px sans-serif", textAlign: "center", textBaseline: "middle" });
+  if (width > pen.measureText("masked").width) pen.fillText("masked", x + width / 2, y + height / 2);
 }
 
 /** @param {import("./debugger.js").TabDebugger} tab @returns {Promise<string>} */
@@ -33,6 +50,12 @@ async function screenshotOf(tab) {
 }
 
 /**
+ * Boxes and input are in the layout's pixels, which a pinch would magnify in the picture alone.
+ * @param {import("./debugger.js").TabDebugger} tab
+ */
+const undoPinch = (tab) => tab.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
+
+/**
  * The picture is kept only if the masked boxes were in the same places before and after it. Otherwise it is blank.
  * @param {import("./debugger.js").TabDebugger} tab @param {import("./documents.js").TabDocument} page @param {number} scale
  */
@@ -43,8 +66,7 @@ export async function capture(tab, page, scale) {
   };
   let before = await measure();
   for (let attempt = 1; ; attempt++) {
-    // Boxes and input are in the layout's pixels, which a pinch would magnify in the picture alone.
-    if (before.view.pinch !== 1) await tab.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
+    if (before.view.pinch !== 1) await undoPinch(tab);
     const data = await screenshotOf(tab);
     const after = await measure();
     const { reading, view } = after;
@@ -56,22 +78,23 @@ export async function capture(tab, page, scale) {
     }
     const pen = blankCanvas(view.innerWidth * scale, view.innerHeight * scale);
     if (isSteady) {
-      const bitmap = await createImageBitmap(new Blob([Uint8Array.fromBase64(data)]));
-      pen.imageSmoothingQuality = "high";
-      pen.drawImage(bitmap, 0, 0, pen.canvas.width, pen.canvas.height);
-      bitmap.close();
-      for (const [x, y, width, height] of reading.masked)
-        pen.fillRect(x - MASK_MARGIN, y - MASK_MARGIN, width + 2 * MASK_MARGIN, height + 2 * MASK_MARGIN);
+      await fillWith(pen, data);
+      for (const box of reading.masked) paintOver(pen, box);
     }
     return { reading, pen, isSteady };
   }
 }
 
 /**
- * The part of a screenshot around an action's points, with those ringed, for the person who approves it.
- * @param {OffscreenCanvasRenderingContext2D} pen @param {[number, number][]} path
+ * The part of the tab around an action's points, with those ringed. It is not masked, since only the person sees it.
+ * @param {import("./debugger.js").TabDebugger} tab @param {import("./documents.js").TabDocument} page
+ * @param {number} scale @param {[number, number][]} path
  */
-export function closeUp(pen, path) {
+export async function closeUp(tab, page, scale, path) {
+  const view = await page.run(viewport);
+  if (view.pinch !== 1) await undoPinch(tab);
+  const pen = blankCanvas(view.innerWidth * scale, view.innerHeight * scale);
+  await fillWith(pen, await screenshotOf(tab));
   for (const point of path) pen.lineTo(...point);
   for (const [x, y] of [path[0], path[path.length - 1]]) {
     pen.moveTo(x + RING_RADIUS, y);
@@ -86,7 +109,7 @@ export function closeUp(pen, path) {
   });
   const part = blankCanvas(width, height);
   part.drawImage(pen.canvas, -left, -top);
-  return part;
+  return jpegOf(part);
 }
 
 /** @param {OffscreenCanvasRenderingContext2D} pen */

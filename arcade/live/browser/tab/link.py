@@ -1,6 +1,7 @@
 """The requests of one run to the extension, and their answers. A request is only ever a look or a page action."""
 
 import asyncio
+from collections.abc import Callable
 from typing import TypedDict
 
 from arcade.errors import Conflict
@@ -17,6 +18,7 @@ class Request(TypedDict):
 class TabLink:
     def __init__(self) -> None:
         self.requests = asyncio.Queue[Request]()
+        self.on_begun: Callable[[str], None] = lambda _narration: None
         self._latest = Request(id=0, action=None)
         self._answer: asyncio.Future[Answer] | None = None
 
@@ -31,4 +33,7 @@ class TabLink:
         fits = answer.id == self._latest["id"] and (answer.look is None) != (self._latest["action"] is None)
         if not fits or self._answer is None or self._answer.done():
             raise Conflict("The run is not waiting for that answer.")
-        self._answer.set_result(answer)
+        if answer.begun is None:
+            self._answer.set_result(answer)
+        else:
+            self.on_begun(answer.begun)

@@ -51,7 +51,7 @@ class Look(Record):
         return data
 
 
-class Done(Record):
+class TabActed(Record):
     narration: Sentence
     path: list[tuple[Pixels, Pixels]] = Field(max_length=MAX_POINTS)
     remarks: list[Remark] = Field(max_length=MAX_REMARKS)
@@ -62,11 +62,13 @@ class Answer(Record):
 
     id: int
     look: Look | None = None
-    acted: Done | None = None
+    begun: Sentence | None = None
+    """The narration of an action that is about to be done. `acted` follows."""
+    acted: TabActed | None = None
     refusal: Sentence | None = None
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:
-        if [self.look, self.acted, self.refusal].count(None) != 2:
-            raise ValueError("an answer has one of look, acted and refusal")
+        if [self.look, self.begun, self.acted, self.refusal].count(None) != 3:
+            raise ValueError("an answer has one of look, begun, acted and refusal")
         return self

@@ -29,6 +29,7 @@ class TabWorld(LiveWorld, Screen):
         self._goal = goal
         self._link = link
         self._first: Look | None = first
+        link.on_begun = self._note_begun
 
     async def open(self) -> Screen:
         return self
@@ -48,6 +49,9 @@ class TabWorld(LiveWorld, Screen):
 
     async def close(self) -> None:
         """The extension detaches when the run's stream ends."""
+
+    def _note_begun(self, narration: str) -> None:
+        self.begun = narration
 
 
 def _view(goal: str, look: Look) -> View:

@@ -2,7 +2,7 @@
 
 const [MAX_REMARKS, MAX_QUOTE] = [10, 4_000];
 
-export class Report {
+export class Remarks {
   /** @type {Map<string, TabRemark>} */
   #remarks = new Map();
 
