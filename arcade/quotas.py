@@ -23,6 +23,7 @@ Limit = Literal[
     "memory_mb",
     "moves",
     "browsers",
+    "browser_seconds",
     "streams",
     "helpers",
     "helper_seconds",
@@ -58,6 +59,7 @@ RULES: dict[Limit, Rule] = {
     "memory_mb": Rule("MB of memory for runs in play", in_play=True),
     "moves": Rule("moves in a run"),
     "browsers": Rule("browsers open at once"),
+    "browser_seconds": Rule("seconds of browsers' work in ten minutes", 600, in_play=True),
     "streams": Rule("open streams"),
     "helpers": Rule("helpers running or waiting", in_play=True),
     "helper_seconds": Rule("seconds of helpers in ten minutes", 600, in_play=True),
@@ -232,11 +234,11 @@ class Visitor:
         with self.holding(limit):
             yield replace(self, reserved=limit)
 
-    def must_wait_for(self, limit: Limit) -> bool:
-        """Whether all that the limit allows is in use. Asking is not counted as a refusal."""
+    def must_wait_for(self, limit: Limit, amount: int = 1) -> bool:
+        """Whether the limit leaves no room for this many now. Asking is not counted as a refusal."""
         settings, used = self.quotas.settings, self.quotas.used
         scopes = {"visitor": used(limit, self.key or self.address), "total": used(limit)}
-        return any(0 < getattr(settings, f"{scope}_{limit}", 0) <= count for scope, count in scopes.items())
+        return any(0 < getattr(settings, f"{scope}_{limit}", 0) < count + amount for scope, count in scopes.items())
 
 
 OPERATOR = Visitor(Quotas(), "operator")

@@ -89,6 +89,8 @@ class Settings(BaseSettings):
     visitor_moves: NonNegativeInt = 100_000
     visitor_browsers: NonNegativeInt = 4
     total_browsers: NonNegativeInt = 8
+    visitor_browser_seconds: NonNegativeInt = 600
+    total_browser_seconds: NonNegativeInt = 2_400
     visitor_streams: NonNegativeInt = 120
     total_streams: NonNegativeInt = 8_000
     visitor_helpers: NonNegativeInt = 480

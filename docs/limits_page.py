@@ -26,7 +26,7 @@ from arcade.live.browser.process import LAUNCH_SECONDS
 from arcade.live.browser.tab import messages as tabs
 from arcade.live.browser.tasks.world import SETTLE_MS
 from arcade.providers import limits as replies
-from arcade.runs import external, memory, resume
+from arcade.runs import memory, open_programs, resume
 from arcade.runs.page_reader import MAX_UNSENT_BYTES
 from arcade.storage.hints import MAX_HINTS
 from arcade.sweeps.execution import visitors
@@ -174,7 +174,7 @@ def _work() -> Iterator[Row]:
     yield "A planner's search outside a sandbox", allowed, "It finds no plan."
     allowed = f"{LAUNCH_SECONDS} s to start, and {HANG_SECONDS} s for an action"
     yield "A web task's browser", allowed, "It is killed, and the run fails as the service's fault."
-    allowed = f"{external.IDLE_SECONDS} s without a call"
+    allowed = f"{open_programs.IDLE_SECONDS} s without a call"
     yield "That of a person or an external agent", allowed, "It is closed, and the next call rebuilds the page."
     yield "Time on a web task's clock after an action", f"{SETTLE_MS / 1000:g} s", "The rest passes with `wait`."
     allowed = f"{tree.MAX_NODES} lines, each with up to {tree.MAX_NODE_TEXT:,} characters of text"

@@ -35,6 +35,8 @@ def finish_run(context: RunContext, ending: BranchEnded, seed: str | None) -> No
     if context.earlier_fault and cause in AGENT_CAUSES and ending.outcome not in ("solved", "claimed"):
         cause = context.earlier_fault.cause
         reason += f" That may be due to an earlier fault: {context.earlier_fault.reason}"
+    for difference in lead.session.take_differences():  # A fork that starts solved has shown no board.
+        lead.notice(difference, "differs")
     if unfinished := lead.session.unfinished_move:
         reason += f" One more action was under way, and may have taken effect: {unfinished}"
     if unread := len(lead.hints) - lead.hints_read:

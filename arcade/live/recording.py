@@ -6,6 +6,7 @@ from typing import NoReturn
 from arcade.live.family import LiveFamily
 from arcade.live.scenes import verdict_of
 from puzzles.core.blobs import Picture
+from puzzles.core.workspace import Workspace
 from puzzles.core.world import IllegalMove, Move, Scene
 
 ENDED = "the task has ended, so no move can follow"
@@ -21,9 +22,10 @@ class Recording:
         self.family = family
         self._scenes = [opening]
 
-    def add(self, scene: Scene) -> None:
-        """Just before its move is applied."""
+    def step(self, workspace: Workspace, move: Move, scene: Scene) -> None:
+        """Play a move that was seen to lead to this scene."""
         self._scenes.append(scene)
+        workspace.step(move)
 
     def parse(self, moves: str) -> list[Move]:
         return list(self.family.parse(moves))

@@ -37,8 +37,8 @@ class _LiveScene(Record):
 
 def scene_of(family: str, view: View, before: Scene | None = None, acted: Acted | None = None) -> Scene:
     """`screenshot` is a picture's hash, and `width`, `height` and `cursor` are in its pixels. `about` has any `goal`,
-    `title` and `address`. The last `action` has its `text` and the cursor's `path`. A `verdict` has `solved` and
-    `text`."""
+    `note`, `title` and `address`. The last `action` has its `text` and the cursor's `path`. A `verdict` has `solved`
+    and `text`."""
     shot = view.screenshot
     scene: Scene = {
         "family": family,

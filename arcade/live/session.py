@@ -78,7 +78,7 @@ async def _rebuild(world: LiveWorld, moves: Sequence[Move], seen: Scene | None) 
     try:
         for number, move in enumerate(moves, 1):
             try:
-                await screen.repeat(move)
+                await screen.act(move)
             except IllegalMove as refusal:
                 problem = f"move {number} of {len(moves)} could not be repeated ({refusal}), nor were those after it"
                 break
@@ -134,21 +134,21 @@ class LiveSession(Session):
         return self._family.format_moves(moves)
 
     async def step(self, move: Move) -> Step:
+        by_picture = self.spec.observation == "picture" and self.spec.checked
         async with self._running() as (screen, before):
             if before.verdict or self.lost:
                 raise IllegalMove(ENDED)
             self._view = None  # If this is cancelled, nobody knows how far the action got.
             try:
-                acted = await screen.act(move)
+                acted = await screen.act(move, by_picture=by_picture)
             except IllegalMove:
                 self._view = before
                 raise
             view = await screen.look()
         self._view, self._is_shown, screen.begun = view, False, None
-        self._level.recording.add(scene_of(self._family.name, view, self.scene, acted))
-        self._workspace.step(move)
+        self._level.recording.step(self._workspace, move, scene_of(self._family.name, view, self.scene, acted))
         # An action names its target, which a test of vision must not.
-        narration = "" if self.spec.observation == "picture" and self.spec.checked else acted.narration
+        narration = "" if by_picture else acted.narration
         narration += f"\n{acted.detail}" if acted.detail else ""
         return Step(move, f"{narration} {view.verdict.text if view.verdict else ''}".strip(), None, (view.screenshot,))
 
@@ -196,6 +196,9 @@ class LiveSession(Session):
     async def moves_shared_with(self, other: "LiveSession") -> int:
         own, others = (*self._inherited, *self.moves), (*other._inherited, *other.moves)
         return max(0, len(others) - len(self._inherited)) if own[: len(others)] == others else 0
+
+    def can_be_played_on(self, other: "LiveSession") -> bool:
+        return self._inherited == (*other._inherited, *other.moves)
 
     async def _look(self) -> View:
         async with self._running() as (screen, view):

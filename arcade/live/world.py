@@ -39,7 +39,7 @@ class View:
     """The screen as text. A player who sees only pictures never gets it."""
     screenshot: Picture
     about: Mapping[str, str] = field(default_factory=dict)
-    """What the audience sees beside the screenshot: any of `goal`, `title` and `address`."""
+    """What the audience sees beside the screenshot: any of `goal`, `note`, `title` and `address`."""
     data: HelperInput = field(default_factory=dict)
     """`text` as a helper gets it."""
     verdict: Verdict | None = None
@@ -52,12 +52,11 @@ class Screen(ABC):
     """Where actions have real effects, `act` sets this to one's narration before it has any."""
 
     @abstractmethod
-    async def act(self, move: Move) -> Acted:
-        """Return once the program has settled. Raises `IllegalMove`, having changed nothing."""
+    async def act(self, move: Move, *, by_picture: bool = False) -> Acted:
+        """Return once the program has settled. Raises `IllegalMove`, having changed nothing.
 
-    async def repeat(self, move: Move) -> None:
-        """`act`, on a copy that is being rebuilt, where no `look` follows each move."""
-        await self.act(move)
+        A player who goes `by_picture` may not use the screen's text, or learn it from a refusal.
+        """
 
     @abstractmethod
     async def look(self) -> View: ...

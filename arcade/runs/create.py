@@ -49,6 +49,8 @@ async def create_run(
     """Start a run, and return once its first event is saved."""
     save = attempt.save if attempt else runtime.store.create
     entrant = Entrant(config, credentials, explorer_credentials)
+    if live_family(start.level.family):
+        await runtime.external_runs.programs.make_room(visitor)
     (run,) = await save_runs(runtime.store, runtime.settings, visitor, start, [entrant], save, attempt)
     if run.needs_driver:
         runtime.supervisor.drive(run)
@@ -63,6 +65,8 @@ async def start_race(
     """Start runs that share a secret seed, and return the race's id with them. If one cannot start, none does."""
     race, store = f"c{secrets.token_hex(10)}", runtime.store
     start = SeededLevel(level, shared_as=race)
+    if live_family(level.family):
+        await runtime.external_runs.programs.make_room(visitor, len(entrants))
     runs = await save_runs(store, runtime.settings, visitor, start, entrants, partial(create_race, store, race))
     for run in runs:
         runtime.supervisor.drive(run)

@@ -5,7 +5,6 @@ A cached run is used again only if the stored journal still ends where it does.
 
 import asyncio
 import json
-import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -36,6 +35,7 @@ from arcade.journal.values import EXTERNAL, LEAD, Outcome, ToolCall
 from arcade.quotas import MEGABYTE, Visitor
 from arcade.runs.helpers import Helpers
 from arcade.runs.memory import run_bytes, world_bytes
+from arcade.runs.open_programs import OpenPrograms
 from arcade.runs.run_cache import RunCache
 from arcade.settings import Settings
 from arcade.storage.pages import read_page
@@ -55,8 +55,6 @@ CALL_BYTES = 1_000
 MIN_ROOM_BYTES = 3 * CLOSING_BYTES
 """With less storage left, a call is refused, since it would only be cut short."""
 MAX_TRIES = 3
-IDLE_SECONDS = 60
-"""Without a call. Then a live world's program is closed, and the next call rebuilds it."""
 MAX_DECLINED_CHARACTERS = 4_000
 """How much of a declined call's arguments is journalled."""
 TOOL_FIELDS = {name for tool in EXTERNAL_TOOLS for name in tool.model_fields}
@@ -126,8 +124,7 @@ class ExternalRuns:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._slots: WeakValueDictionary[tuple[Visitor, bool], asyncio.Semaphore] = WeakValueDictionary()
         self._cache: RunCache[_LoadedRun] = RunCache(pools.CACHED_RUNS_BYTES)
-        self._live: dict[str, tuple[int, float]] = {}
-        """The cached runs that may have a program running, each with its last `seq` and the time of its last call."""
+        self.programs = OpenPrograms(store, lambda run: _close(filter(None, [self._cache.take(run)])))
 
     async def call(
         self, visitor: Visitor, run: str, tool: str, arguments: dict[str, Any], owner_token: str = ""
@@ -159,16 +156,6 @@ class ExternalRuns:
             finish_run(loaded.context, ending, loaded.seed)
             await loaded.context.branches.lead.journal.flush()
 
-    async def close_idle(self) -> None:
-        """Close the programs of live worlds whose runs were stopped, went on elsewhere, or have had no call."""
-        if not (before := dict(self._live)):
-            return
-        seqs, now = await self._store.last_seqs(list(before)), time.monotonic()
-        for run, (seq, called) in before.items():
-            if self._live.get(run) == (seq, called) and (seqs.get(run) != seq or now - called > IDLE_SECONDS):
-                del self._live[run]
-                await _close(filter(None, [self._cache.take(run)]))
-
     async def aclose(self) -> None:
         """Close the cached runs' sessions. A call that is still in progress closes its own."""
         await _close(self._cache.close())
@@ -182,11 +169,11 @@ class ExternalRuns:
                 await loaded.context.branches.aclose()
                 loaded = None
             loaded = loaded or await self._rebuild(visitor, run)
+            journal = loaded.context.branches.lead.journal
             with visitor.holding("memory_mb", visitor.memory_mb(loaded.memory_bytes)):
-                yield loaded
-            if not loaded.context.branches.lead.journal.totals.outcome:
-                if loaded.is_live:
-                    self._live[run] = loaded.seq, time.monotonic()
+                async with self.programs.during_call(run, visitor, journal) if loaded.is_live else nullcontext():
+                    yield loaded
+            if not journal.totals.outcome:
                 evicted, loaded = self._cache.put(run, loaded, visitor, loaded.memory_bytes), None
                 await _close(evicted)
         finally:
@@ -257,7 +244,7 @@ async def _result_of(loaded: _LoadedRun, executor: ToolExecutor, tool: str, argu
         return await executor.add_observation(result) if result.needs_observation else result
     except OutOfStorage as full:
         return ToolResult("\n".join([*full.narration, f"The call was cut short. {full.reason}"]), "unfinished")
-    except OverLimit as refusal:  # No browser is free. The player can call again.
+    except OverLimit as refusal:  # No browser is free, or its time is used up. The player can call again.
         return ToolResult(f"The call was cut short. {refusal}", "unfinished")
     except (BranchEnded, FamilyError, SessionFailed) as raised:
         ending = raised if isinstance(raised, BranchEnded) else WorldFailed(raised)

@@ -63,7 +63,9 @@ async def open_runtime(settings: Settings, *, public: bool = False) -> AsyncIter
             aclosing(runtime.reviews),
             aclosing(runtime.external_runs),
             run_periodically(
-                *listening, (runtime.feed.poll, poll_seconds), (runtime.external_runs.close_idle, POLL_SECONDS)
+                *listening,
+                (runtime.feed.poll, poll_seconds),
+                (runtime.external_runs.programs.close_unused, POLL_SECONDS),
             ),
             runtime.supervisor.running(poll_seconds),
         ):

@@ -157,6 +157,10 @@ class Session(ABC):
         """How many of its `moves` lead to the board that `other` has now, or 0 if none do."""
         return 0
 
+    def can_be_played_on(self, other: Self) -> bool:
+        """Whether a move from its first board means the same on the board that `other` has now."""
+        return True
+
 
 async def play_moves(
     session: Session,

@@ -82,8 +82,9 @@ class Replayer:
     def play(self, event: Moved, move: Move) -> None:
         workspace = self.workspaces[event.branch]
         if self.recording:
-            self.recording.add(patched(workspace.world.scene(workspace.state), event.patch))
-        workspace.step(move)
+            self.recording.step(workspace, move, patched(workspace.world.scene(workspace.state), event.patch))
+        else:
+            workspace.step(move)
 
     def sessions(self, settings: "Settings", visitor: Visitor) -> dict[str, Session]:
         """By branch, to continue the run from here."""

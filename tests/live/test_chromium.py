@@ -14,7 +14,8 @@ import pytest
 
 from arcade.errors import OverLimit, SessionFailed
 from arcade.live.browser import driver, installation, page, process
-from arcade.live.browser.chromium import Chromium, chromium_problem
+from arcade.live.browser.chromium import Chromium
+from arcade.live.browser.installation import chromium_problem
 from arcade.quotas import OPERATOR, Quotas, Visitor
 from arcade.settings import Settings
 from tests.faults.scenes import eventually

@@ -12,7 +12,12 @@ from contextlib import contextmanager
 import pytest
 
 import arcade as api
+from arcade.errors import OverLimit
 from arcade.live.browser import page
+from arcade.live.browser.tasks.family import WEB
+from arcade.quotas import Quotas, Visitor
+from arcade.settings import Settings
+from puzzles.registry import find_level
 from tests.faults.scenes import HANG, eventually, model_at, read_up_to
 from tests.support.browsers import (
     browser_processes,
@@ -152,6 +157,34 @@ def test_a_visitor_past_the_limit_on_browsers_is_refused_until_one_closes(tmp_pa
             assert service.events(first["id"])[-1]["outcome"] == "stopped"
             for _ in range(2):  # With no wait: a run's end comes after its browser's.
                 assert service.events(service.start_run(**asked)["id"])[-1]["outcome"] == "solved"
+
+
+def test_games_that_a_visitor_left_make_room_for_the_next(tmp_path):
+    def hover(service, run):
+        owner = {"Authorization": f"Bearer {run['owner_token']}"}
+        return service.http.post(f"/api/runs/{run['id']}/tools/act", json={"moves": "hover 5,5"}, headers=owner).json()
+
+    with Service(tmp_path, "off", flags=["--public"], ARCADE_VISITOR_BROWSERS="1") as service:
+        games = []
+        for _ in range(2):
+            games.append(service.start_run(TASK, agent="external"))
+            assert hover(service, games[-1])["revision"] == 1
+        assert hover(service, games[0])["revision"] == 2
+        assert len(browsers(service.process.pid)) == 1
+
+
+async def test_a_browsers_work_is_charged_to_its_visitor():
+    visitor = Visitor(Quotas(Settings(visitor_browser_seconds=100)), "a visitor")
+    screen = await WEB.open_world(find_level(TASK), "", Settings(), visitor).open()
+    try:
+        before = visitor.quotas.used("browser_seconds")
+        await screen.act("hover 5,5")
+        assert visitor.quotas.used("browser_seconds") > before > 0
+        visitor.spend("browser_seconds", 100)
+        with pytest.raises(OverLimit, match="ARCADE_VISITOR_BROWSER_SECONDS"):
+            await screen.act("hover 9,9")
+    finally:
+        await screen.close()
 
 
 def test_without_chromium_the_command_http_and_python_say_the_same(tmp_path, monkeypatch):

@@ -60,7 +60,7 @@ def test_every_task_on_offer_has_a_solution_here():
 async def test_each_task_is_solved_and_a_rebuilt_copy_has_the_same_text_and_pixels(open_task, shard):
     async def rebuilt(screen, moves):
         for move in moves:
-            await screen.repeat(move)
+            await screen.act(move)
         return await screen.look()
 
     await open_task("click-test")  # It keeps the browser open between tasks.
@@ -109,8 +109,29 @@ async def test_a_wrong_answer_is_final_and_the_page_stays_in_view(open_task):
     assert view.verdict == (False, "The task's checker gave a score of -1, and 1 is needed.")
     assert 'button "TWO"' in view.text
     assert not re.search("START|reward|Time left", view.text)
-    with pytest.raises(IllegalMove, match="the task has ended"):
-        await screen.act("click e2")
+
+
+async def test_a_player_with_no_tree_learns_none_of_it_from_a_refusal(open_task):
+    screen = await open_task("text-transform@1")
+    letters = [node for node in (await screen.look()).data["nodes"] if len(node["name"]) == 1]
+    assert letters
+    for node in letters:
+        x, y, width, height = node["box"]
+        for target in (node["ref"], f"{x + width // 2},{y + height // 2}"):
+            for move in (f'type {target} "x"', f'select {target} "x"'):
+                with pytest.raises(IllegalMove) as refused:
+                    await screen.act(move, by_picture=True)
+                assert '"' not in str(refused.value)
+    with pytest.raises(IllegalMove, match="no references"):
+        await screen.act("hover e1", by_picture=True)
+    with pytest.raises(IllegalMove, match=r'Write: select \d+,\d+ "An option". It has "\w+", '):
+        await (await open_task("choose-list@1")).act("click 200,200", by_picture=True)
+
+
+async def test_a_player_is_told_what_the_goal_leaves_out(open_task):
+    told = {task: (await (await open_task(task)).look()).heading for task in ("moving-items", "use-colorwheel-2")}
+    assert "all ten circles" in told["moving-items"]
+    assert told["use-colorwheel-2"].endswith("Needs the picture. A score of 0.9 passes.")
 
 
 @pytest.mark.parametrize(

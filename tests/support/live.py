@@ -54,7 +54,7 @@ class Counter(Screen):
     def __init__(self, world, oddity):
         self.world, self.oddity, self.count, self.verdict, self.is_open = world, oddity, 0, None, True
 
-    async def act(self, move):
+    async def act(self, move, *, by_picture=False):
         assert self.is_open
         self.world.acting.set()
         await (self.world.hold.wait() if self.world.hold else asyncio.sleep(0))

@@ -229,6 +229,25 @@ async def test_a_person_clicks_types_drags_and_scrolls_on_the_screenshot_or_writ
     assert not re.search(r"\bpar\b", await page.locator("main").inner_text(), re.IGNORECASE)
 
 
+async def test_a_person_tabs_copies_hovers_and_waits(page, service):
+    await start_game(page, LOGIN)
+    await page.get_by_label("Hover, without clicking").check()
+    await click_at(page, (200, 260))
+    await page.get_by_label("Hover, without clicking").uncheck()
+    await button(page, "Wait 0.2 s").click()
+    await click_at(page, (200, 260))
+    await page.keyboard.insert_text("ada")
+    keys = ["Control+a", "Control+c", "Tab", "Control+v"]
+    for key in (*keys, "Escape", "Tab"):
+        await page.keyboard.press(key)
+    await expect(page.get_by_label("Or write an action")).to_be_focused()
+    await expect(page.locator(".move-count")).to_have_text("8 moves")
+
+    await page.get_by_text("Read the screen as text").click()
+    await expect(page.get_by_role("group", name="The screen as text")).to_contain_text('textbox = "•••"')
+    await expect(page.locator(".live-action")).to_contain_text("Pressed Control+v")
+
+
 async def test_a_wrong_answer_ends_a_persons_game_and_they_can_try_again(page, service):
     (_, right), (_, wrong) = buttons_of(service)
     await page.set_viewport_size(PHONE)

@@ -10,8 +10,11 @@ function writeWithTooltip(element, text = "") {
 /** @param {SVGSVGElement} board */
 export function drawFrame(board) {
   const [goal, title, address] = [h("p", "line-clamp"), h("b", "truncate"), h("span", "truncate")];
-  const [action, verdict] = [h("p", "live-action line-clamp"), h("p")];
-  const [goalPart, bar] = [h("div", "live-goal", h("small", {}, "Goal"), goal), h("div", "live-bar", title, address)];
+  const [note, action, verdict] = [h("span", "live-note line-clamp"), h("p", "live-action line-clamp"), h("p")];
+  const [goalPart, bar] = [
+    h("div", "live-goal", h("small", {}, "Goal"), goal, note),
+    h("div", "live-bar", title, address),
+  ];
   const window = h("div", "live-window", bar, h("div", "live-picture", board));
   const [stage, story] = [h("div", "live-stage", window), h("div", "live-story", action, verdict)];
   const element = h("div", "live-frame", h("div", {}, goalPart, stage, story));
@@ -21,6 +24,7 @@ export function drawFrame(board) {
     element.style.setProperty("--ratio", String(width / height));
     element.classList.toggle("upright", height > width);
     writeWithTooltip(goal, about.goal);
+    writeWithTooltip(note, about.note);
     writeWithTooltip(title, about.title);
     writeWithTooltip(address, about.address);
     goalPart.hidden = !about.goal;

@@ -14,13 +14,14 @@ const [TYPING_PAUSE, WHEEL_PAUSE] = [600, 150];
 /** Pixels, by a wheel event's `deltaMode`. */
 const WHEEL_UNITS = [1, 40, 400];
 /** Keys that go to the screen when nothing is waiting to be typed. */
-const PRESSED_KEYS = /^(Backspace|Delete|Escape|Home|End|Arrow.+)$/;
+const PRESSED_KEYS = /^(Backspace|Delete|Home|End|Arrow.+)$/;
+const WAIT = "wait 0.2";
 /** Pixels of the screenshot that an arrow key moves the aim, and with Shift. */
 const [AIM_STEP, FINE_AIM_STEP] = [40, 8];
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1] };
 const HINTS = [
-  ["Click", "Click there. Keys then go to that place."],
+  ["Click", "Click there. Keys then go to the screen, Tab too, until Escape."],
   ["Drag", "Drag along the same path."],
   ["Wheel", "Scroll what is under the pointer."],
   ["← ↑ ↓ →", "After Tab to the screenshot, aim. Shift slows it, and Enter clicks."],
@@ -42,8 +43,11 @@ const thinned = (points) =>
         (_, i) => points[Math.round((i * (points.length - 1)) / (MAX_DRAG_POINTS - 1))],
       );
 
-/** @param {SVGSVGElement} board @param {(move: string) => void} play @param {HTMLElement} typed @param {AbortSignal} signal */
-function watchMouse(board, play, typed, signal) {
+/**
+ * @param {SVGSVGElement} board @param {(move: string) => void} play
+ * @param {(point: string, isMouse: boolean) => void} onClick @param {AbortSignal} signal
+ */
+function watchMouse(board, play, onClick, signal) {
   /** @type {PointerEvent[]} */
   let passed = [];
   /** @param {PointerEvent} from @param {PointerEvent} to */
@@ -63,13 +67,8 @@ function watchMouse(board, play, typed, signal) {
     if (!passed.length || !event.isPrimary) return;
     const dragged = passed.length > 1 || distance(passed[0], event) >= CLICK_SLACK;
     const points = [...passed.splice(0), event].map((one) => pointAt(board, one));
-    play(
-      dragged
-        ? `drag ${thinned(points.filter((one, i) => i < 2 || one !== points[i - 1])).join(" ")}`
-        : `click ${points[0]}`,
-    );
-    // On a phone the focus would bring up a keyboard over the screenshot.
-    if (event.pointerType === "mouse") typed.focus({ preventScroll: true });
+    if (dragged) play(`drag ${thinned(points.filter((one, i) => i < 2 || one !== points[i - 1])).join(" ")}`);
+    else onClick(points[0], event.pointerType === "mouse");
   });
 
   let [across, down, timer] = [0, 0, 0];
@@ -87,8 +86,8 @@ function watchMouse(board, play, typed, signal) {
   });
 }
 
-/** A mark that the arrow keys move, for a click with no mouse. @param {SVGSVGElement} board @param {(move: string) => void} play @param {AbortSignal} signal */
-function drawAim(board, play, signal) {
+/** A mark that the arrow keys move, for a click with no mouse. @param {SVGSVGElement} board @param {(point: string) => void} onClick @param {AbortSignal} signal */
+function drawAim(board, onClick, signal) {
   const { width, height } = board.viewBox.baseVal;
   const mark = svg("circle", { class: "aim", r: 14 });
   let [x, y] = [Math.round(width / 2), Math.round(height / 2)];
@@ -96,7 +95,7 @@ function drawAim(board, play, signal) {
   const onKey = (event) => {
     const [way, step] = [ARROWS[event.key], event.shiftKey ? FINE_AIM_STEP : AIM_STEP];
     if (way) [x, y] = [clamp(x + way[0] * step, 0, width - 1), clamp(y + way[1] * step, 0, height - 1)];
-    else if (event.key === "Enter" && !event.repeat) play(`click ${x},${y}`);
+    else if (event.key === "Enter" && !event.repeat) onClick(`${x},${y}`);
     else return;
     event.preventDefault();
     set(mark, { cx: x, cy: y });
@@ -105,10 +104,10 @@ function drawAim(board, play, signal) {
   return set(mark, { cx: x, cy: y });
 }
 
-/** A field that passes its text and keys on. `send` does so at once. @param {(move: string) => void} play */
+/** A field that passes its text and keys on. `send` does so at once, and `capture` makes Tab one of them. @param {(move: string) => void} play */
 function drawTyping(play) {
   const element = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
-  let timer = 0;
+  let [timer, takesTab, hasCopied] = [0, false, false];
   const send = () => {
     clearTimeout(timer);
     if (element.value) play(`type ${JSON.stringify(element.value)}`);
@@ -121,12 +120,25 @@ function drawTyping(play) {
   };
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
-    if (event.isComposing || !(event.key === "Enter" || (!element.value && PRESSED_KEYS.test(event.key)))) return;
+    const { key } = event;
+    if (key === "Escape") takesTab = false;
+    // Until something is copied on the screen, a paste is of the person's own clipboard.
+    const isChord = (event.ctrlKey || event.metaKey) && (/^[acxz]$/.test(key) || (key === "v" && hasCopied));
+    const isPressed = key === "Enter" || (key === "Tab" && takesTab) || (!element.value && PRESSED_KEYS.test(key));
+    if (event.isComposing || !(isChord || isPressed)) return;
     event.preventDefault();
     send();
-    play(`press ${event.shiftKey ? "Shift+" : ""}${event.key}`);
+    hasCopied ||= isChord && /[cx]/.test(key);
+    play(`press ${isChord ? "Control+" : ""}${event.shiftKey ? "Shift+" : ""}${key}`);
   };
-  return { element: set(element, { oninput: wait, oncompositionend: wait, onkeydown }), send };
+  const capture = () => {
+    element.focus({ preventScroll: true });
+    takesTab = true;
+  };
+  const onblur = () => {
+    takesTab = false;
+  };
+  return { element: set(element, { oninput: wait, oncompositionend: wait, onkeydown, onblur }), send, capture };
 }
 
 /** The screen as an agent reads it, with the references that an action can name. @param {Player} player */
@@ -160,10 +172,17 @@ export function attachScreenControls(board, player) {
     typing.send();
     player.play([move], carried);
   };
-  const aim = board.appendChild(drawAim(board, play, attached.signal));
+  const hovers = h("input", { type: "checkbox" });
+  /** @param {string} point */
+  const click = (point, isMouse = false) => {
+    play(`${hovers.checked ? "hover" : "click"} ${point}`);
+    // On a phone the focus would bring up a keyboard over the screenshot.
+    if (isMouse) typing.capture();
+  };
+  const aim = board.appendChild(drawAim(board, click, attached.signal));
   // The role makes a screen reader pass the arrow keys on.
   set(board, { role: "application", tabindex: 0 }).classList.add("playable");
-  watchMouse(board, play, typing.element, attached.signal);
+  watchMouse(board, play, click, attached.signal);
 
   const action = h("input", { required: true, placeholder: "click e3", autocomplete: "off", autocapitalize: "off" });
   const onsubmit = () => {
@@ -175,9 +194,15 @@ export function attachScreenControls(board, player) {
     "div",
     "controls screen-controls stack",
     drawKeyHelp("hints muted", HINTS),
+    h(
+      "div",
+      "wrap-row",
+      h("label", "flex-row", hovers, "Hover, without clicking"),
+      h("button", { onclick: () => play(WAIT, false) }, "Wait 0.2 s"),
+    ),
     field("Type on the screen", typing.element),
     h("form", { class: "pair", onsubmit }, field("Or write an action", action), h("button", {}, "Do it")),
-    h("p", "hint", 'As in click e3, type e4 "text", select e5 "An option", press Tab or drag 40,100 200,100.'),
+    h("p", "hint", 'As in click e3, type e4 "text", select e5 "An option", press Escape or drag 40,100 200,100.'),
     reading.element,
   );
   return {

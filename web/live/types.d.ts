@@ -5,7 +5,7 @@ type LiveScene = Scene & {
   screenshot: string;
   width: number;
   height: number;
-  about: { goal?: string; title?: string; address?: string };
+  about: { goal?: string; note?: string; title?: string; address?: string };
   cursor?: Point;
   action?: { text: string; path: Point[] };
 };

@@ -77,6 +77,9 @@ class Adopt(MoveTool):
             advice = f"Play the rest yourself: {snapshot.format_moves(rest)}" if rest else "It has no more."
             along = f"{pluralize(made, 'move')} along {name}"
             raise BadCall(f"Nothing was done: the real board is already {along}. {advice}")
+        if not snapshot.can_be_played_on(branches.lead.session):
+            moved = f"the real board has moved since {name} began, so its moves could land on other things"
+            raise BadCall(f"Nothing was done: {moved}. Make them yourself, by what you see now.")
         return await super().run(executor)
 
     def _describe_unknown(self, known: list[str], *, is_lead: bool) -> str:

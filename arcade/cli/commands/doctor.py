@@ -88,8 +88,8 @@ async def _try_helper() -> dict[str, Any]:
 
 
 async def _try_browser() -> dict[str, Any]:
-    from arcade.live.browser.chromium import Chromium, chromium_problem
-    from arcade.live.browser.installation import find_chromium
+    from arcade.live.browser.chromium import Chromium
+    from arcade.live.browser.installation import chromium_problem, find_chromium
     from arcade.quotas import OPERATOR
     from arcade.settings import Settings
 

@@ -49,15 +49,17 @@ SYNONYMS = {
     "goto": "go",
     "navigate": "go",
     "go_back": "back",
+    "noop": "wait",
 }
 DIRECTIONS = ("up", "down", "left", "right")
 
-_NUMBER, _REF = r"-?[0-9]{1,6}(?:\.[0-9]{1,20})?", "e[0-9]{1,9}"
+_NUMBER, _REF = r"-?[0-9]{1,6}(?:\.[0-9]{1,20})?", "[eE][0-9]{1,9}"
 _TOKEN = re.compile(
     rf"""(?P<end>[;\n])
-    |(?P<skip>[^\S\n]+|[,()\[\]`]|->|→|(?:ref|text|key|at)[=:])
+    |(?P<skip>[^\S\n]+|[,()\[\]`]|@(?=[0-9])|->|→|(?:ref|text|value|key|at)[=:])
     |(?P<ref>{_REF})(?![\w+])
-    |(?:x=)?(?P<x>{_NUMBER})[ ]*,[ ]*(?:y=)?(?P<y>{_NUMBER})(?![\w.])
+    |(?:x=)?(?P<x>{_NUMBER})(?:[ ]*,[ ]*(?:y=)?|[ ]+y=)(?P<y>{_NUMBER})(?![\w.])
+    |(?P<ms>{_NUMBER})[ ]?ms\b
     |(?P<number>{_NUMBER})(?:s|px)?(?![\w+])
     |"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>(?:[^'\\]|\\.)*)'|\u201c(?P<curly>[^\u201d]*)\u201d
     |(?P<object>\{{)
@@ -65,6 +67,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[\\\"/nrtbf']")
+_UNQUOTED = re.compile(rf"(?:type|select) +(?:{_REF}|[0-9]+,[0-9]+) +([\w.@/+-]+)")
+_JOINT = re.compile(r"(?:,|\bthen)\s*$")
 _FILLER = {"to", "on", "at", "into", "from", "then"}
 _json = partial(json.dumps, ensure_ascii=False)
 
@@ -84,39 +88,52 @@ def parse_tab_actions(text: str) -> list[Move]:
 
 def action_of(move: Move) -> Action:
     """A move that was parsed, as data."""
-    (tokens,) = _split(move)
+    ((_, tokens),) = _split(move)
     return _read(tokens, TAB_FORMS)
 
 
 def _parse(text: str, forms: dict[str, Form]) -> list[Move]:
     moves: list[Move] = []
-    for tokens in _split(text):
+    for source, tokens in _split(text):
         if len(moves) == MAX_ACTIONS:
             raise too_many("actions", MAX_ACTIONS)
-        moves.append(_write(_read(tokens, forms)))
+        if word := _UNQUOTED.fullmatch(source):
+            tokens[2:] = [_Token("S", _checked(word[1]))]
+        try:
+            moves.append(_write(_read(tokens, forms)))
+        except IllegalMove as problem:
+            if source == text.strip():
+                raise
+            raise IllegalMove(f"no action was done, because of {quoted(source)}: {problem}") from None
     if not moves:
         raise IllegalMove("the text holds no action")
     return moves
 
 
-def _split(text: str) -> Iterator[list[_Token]]:
-    """The tokens of each action."""
+def _split(text: str) -> Iterator[tuple[str, list[_Token]]]:
+    """Each action as it was written, with its tokens."""
     tokens: list[_Token] = []
-    at = 0
+    start = at = 0
     while at < len(text):
         if not (found := _TOKEN.match(text, at)):
             raise IllegalMove(f"the quotation {quoted(text[at:])} is never closed")
         at, kind = found.end(), found.lastgroup or ""
+        # As in "click e3, click e4" and "click e3 then click e4".
+        is_name = kind == "word" and found[kind] in TAB_FORMS
+        joint = _JOINT.search(text, max(start, found.start() - 10), found.start()) if is_name else None
+        if kind == "end" or joint:
+            if tokens:
+                yield text[start : (joint or found).start()].strip(), tokens
+            tokens, start = [], found.start() if joint else at
         match kind:
-            case "end" if tokens:
-                yield tokens
-                tokens = []
             case "ref":
-                tokens.append(_Token("T", {"ref": found[kind]}))
+                tokens.append(_Token("T", {"ref": found[kind].lower()}))
             case "y":
                 tokens.append(_point(found["x"], found["y"]))
             case "number":
                 tokens.append(_Token("N", found[kind]))
+            case "ms":
+                tokens.append(_Token("N", str(float(found[kind]) / 1000)))
             case "double" | "single" | "curly":
                 tokens.append(_Token("S", _checked(_ESCAPE.sub(_unescaped, found[kind]))))
             case "object":
@@ -125,7 +142,7 @@ def _split(text: str) -> Iterator[list[_Token]]:
             case "word":
                 tokens.append(_Token("W", _checked(found[kind])))
     if tokens:
-        yield tokens
+        yield text[start:].strip(), tokens
 
 
 def _unescaped(escape: re.Match[str]) -> str:
@@ -170,12 +187,25 @@ def _arguments(kind: str, tokens: list[_Token]) -> list[_Token]:
     takes_text = kind in ("type", "select", "press")
     if kind in ("click", "double_click", "hover", "drag") and re.fullmatch("(NN)+", _kinds(tokens)):
         return [_point(x.value, y.value) for x, y in zip(tokens[::2], tokens[1::2], strict=True)]
+    if kind in ("click", "double_click", "hover") and _is_line_of_tree(tokens):
+        return tokens[:1]
+    if kind == "scroll" and _kinds(tokens) == "T" and [*tokens[0].value.values()].count(0) == 1:
+        x, y = tokens[0].value.values()  # BrowserGym's scroll(0, 200).
+        return [_Token("W", DIRECTIONS[2 * bool(x) + (x + y > 0)]), _Token("N", abs(x + y))]
     # Where a text must follow the target, only a first argument that is not the text can be a reference.
     places = int(len(tokens) > 1 and "T" not in _kinds(tokens)) if takes_text else len(tokens)
     return [
-        _Token("T", {"ref": one.value}) if at < places and one.kind == "S" and re.fullmatch(_REF, one.value) else one
+        _Token("T", {"ref": one.value.lower()})
+        if at < places and one.kind == "S" and re.fullmatch(_REF, one.value)
+        else one
         for at, one in enumerate(tokens)
     ]
+
+
+def _is_line_of_tree(tokens: list[_Token]) -> bool:
+    """As in `e3 button "Submit" @240,90`. A word with no name after it may be an option, such as `right`."""
+    is_shaped = re.fullmatch("T(W?S)?T?", _kinds(tokens))
+    return bool(is_shaped) and ["ref" in one.value for one in tokens if one.kind == "T"] in ([True], [True, False])
 
 
 def _kinds(tokens: list[_Token]) -> str:

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from arcade.live.browser.page import ChromiumPage, Serve
     from arcade.live.browser.process import BrowserProcess
 
-__all__ = ["Chromium", "chromium_problem"]
-
 
 class Chromium:
     """Its process starts with the first page and ends with the last, and counts against the visitor meanwhile."""
@@ -36,7 +34,7 @@ class Chromium:
             self._held.enter_context(self._visitor.holding("browsers"))
             self._process = BrowserProcess(program, scale)
         self._pages += 1
-        page = ChromiumPage(self._process, self._release)
+        page = ChromiumPage(self._process, self._visitor, self._release)
         try:
             await page.open(width, height, scale, serve)
         except BaseException:

@@ -1,6 +1,7 @@
 """One page of a run's browser, in a context of its own that reaches no network."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 
@@ -9,6 +10,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Pag
 from arcade.errors import SessionFailed
 from arcade.live.browser.driver import in_background
 from arcade.live.browser.process import BrowserProcess
+from arcade.quotas import Visitor
 
 Serve = Callable[[str], tuple[bytes, str] | None]
 """Answers a URL with a body and its media type, or refuses it."""
@@ -22,8 +24,10 @@ class ChromiumPage:
     cdp: CDPSession
     """Chromium refuses a screenshot until the page has drawn its first frame."""
 
-    def __init__(self, process: BrowserProcess, release: Callable[[], Coroutine[None, None, None]]) -> None:
-        self._process, self._release = process, release
+    def __init__(
+        self, process: BrowserProcess, visitor: Visitor, release: Callable[[], Coroutine[None, None, None]]
+    ) -> None:
+        self._process, self._visitor, self._release = process, visitor, release
         self._context: asyncio.Task[BrowserContext] | None = None
         self._failure: str | None = None
         self._deadlines: set[asyncio.Timeout] = set()
@@ -49,12 +53,14 @@ class ChromiumPage:
             self.cdp = await context.new_cdp_session(self.page)
 
     @asynccontextmanager
-    async def guarded(self, extra_seconds: float = 0) -> AsyncIterator[None]:
-        """Raises `SessionFailed` if the browser fails in the block. `extra_seconds` are for an intended wait."""
+    async def guarded(self) -> AsyncIterator[None]:
+        """Charges the block's time to the visitor. Raises `OverLimit`, or `SessionFailed` if the browser fails."""
         if self._failure:
             raise SessionFailed(self._failure)
+        self._visitor.check("browser_seconds")
+        began = time.monotonic()
         try:
-            async with asyncio.timeout(HANG_SECONDS + extra_seconds) as deadline:
+            async with asyncio.timeout(HANG_SECONDS) as deadline:
                 self._deadlines.add(deadline)
                 try:
                     yield
@@ -65,6 +71,8 @@ class ChromiumPage:
             raise SessionFailed(self._failure) from None
         except Error as error:
             raise SessionFailed(self._failure or _in_plain_words(error)) from error
+        finally:
+            self._visitor.spend("browser_seconds", time.monotonic() - began)
 
     async def close(self) -> None:
         """It never raises, or waits long. Cancelling it does not stop the closing."""

@@ -99,6 +99,6 @@ async def _launch(driver: Driver, program: str, scale: float) -> Browser | None:
             log.warning("This system does not allow Chromium's own sandbox, so web tasks run without it.")
             _without_sandbox.add(program)
             return await _launch(driver, program, scale)
-        said = re.findall(r"\[err\] (.+)", error.message) or error.message.splitlines()[:1]
+        said = re.findall(r"\[err\] (.+)", error.message) or ["it ended with no message. Is it Chromium or Chrome?"]
         log.warning("%s would not start: %s", program, said[-1])
     return None

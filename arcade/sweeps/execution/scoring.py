@@ -8,6 +8,7 @@ from arcade.agents.resume import resumable_events
 from arcade.errors import BadTrace
 from arcade.journal import events as ev
 from arcade.journal.values import AGENT_CAUSES
+from arcade.live.family import live_family
 from arcade.reviews.jobs import keep_brief_reviews
 from arcade.reviews.report import Review
 from arcade.reviews.reviewer import review
@@ -53,7 +54,8 @@ def score_run(store: Store, run: str) -> Score | str | None:
         return f"The run does not verify. {error}"
     keep_brief_reviews(store, [found])
     claims = [one.claim_held for one in found.explorers if one.claim_held is not None]
-    wrong_answer = bool(found.caveat and found.fatal)
+    is_live = live_family(trace.started.level.family) is not None
+    wrong_answer = is_live and found.fatal is not None
     return Score(
         outcome=end.outcome,
         moves=end.moves,
@@ -63,7 +65,7 @@ def score_run(store: Store, run: str) -> Score | str | None:
         difficulty=found.card.par_length,
         cost_usd=found.card.cost_usd and round(found.card.cost_usd - tally.resume_usd, 12),
         seconds=found.card.seconds,
-        fatal=wrong_answer if found.caveat else _lost_the_board(found),
+        fatal=wrong_answer if is_live else _lost_the_board(found),
         claims=len(claims),
         true_claims=sum(claims),
         assistance=_assistance(found, tally.helpers),

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from arcade import pools
-from arcade.errors import BadInput, BadTrace
+from arcade.errors import BadInput, BadTrace, Conflict
 from arcade.quotas import OPERATOR, Quotas, Visitor
-from arcade.runs import external
+from arcade.runs import open_programs
 from arcade.runs.config import ForkRequest, RunConfig
 from arcade.runs.create import create_run
 from arcade.runs.fork import plan_fork
@@ -167,6 +167,9 @@ async def test_a_fork_is_rebuilt_from_its_parents_moves_but_not_after_a_wrong_an
         assert (same.end.outcome, same.end.moves, same.notices("differs")) == ("solved", 2, [])
         world.later_copies = "text"
         assert len((await fork(first_move.seq)).notices("differs")) == 1
+        planned = await plan_fork(runtime, OPERATOR, same.events[0].run, ForkRequest(agent="planner"))
+        starts_solved = await finish(runtime, await create_run(runtime, OPERATOR, *planned))
+        assert (starts_solved.end.moves, len(starts_solved.notices("differs"))) == (0, 1)
         with pytest.raises(BadInput, match="Fork from before its last move"):
             await fork(None)
 
@@ -177,20 +180,44 @@ async def test_an_external_run_closes_its_program_when_idle_or_stopped(tmp_path,
         await call("act", moves="click e1")
         for _ in range(3):
             await call("open_branch")
-        await runtime.external_runs.close_idle()
+        await runtime.external_runs.programs.close_unused()
         assert world.open_screens == 2
 
         with monkeypatch.context() as patched:
-            patched.setattr(external, "IDLE_SECONDS", -1)
-            await runtime.external_runs.close_idle()
+            patched.setattr(open_programs, "IDLE_SECONDS", -1)
+            await runtime.external_runs.programs.close_unused()
         assert world.open_screens == 0
         assert "The count is 2" in (await call("act", moves="click e1", branch="explorer-1")).text
         assert "The count is 0" in (await call("rewind", revision=0)).text
 
         await runtime.supervisor.stop(run.id)
-        await runtime.external_runs.close_idle()
+        await runtime.external_runs.programs.close_unused()
         assert (await finish(runtime, run)).notices("differs") == []
         assert world.open_screens == 0
+
+
+async def test_stop_cuts_an_external_call_short_and_closes_its_program(tmp_path, world):
+    async with open_test_runtime(tmp_path) as runtime:
+        run, call = await start_external(runtime)
+        world.hold = asyncio.Event()
+        acting = asyncio.create_task(call("act", moves="click e1"))
+        await world.acting.wait()
+        await runtime.supervisor.stop(run.id)
+
+        with pytest.raises(Conflict, match="This run has ended"):
+            await acting
+        assert world.open_screens == 0
+
+
+async def test_a_plan_is_not_adopted_once_the_real_page_has_moved_on(tmp_path, world):
+    async with open_test_runtime(tmp_path) as runtime:
+        _, call = await start_external(runtime)
+        await call("open_branch")
+        await call("act", moves="click e2", branch="explorer-1")
+        await call("act", moves="click e1")
+        refused = await call("adopt", branch="explorer-1")
+    assert (refused.ok, refused.revision, refused.outcome) == (False, 1, None)
+    assert "could land on other things" in refused.text
 
 
 async def test_a_world_with_no_checker_ends_with_a_claim_and_cannot_be_copied(tmp_path):

@@ -117,7 +117,7 @@ async def test_a_crashed_browser_is_retried_from_the_journal_without_paying_agai
 async def test_a_browser_that_keeps_failing_is_the_services_fault(tmp_path, world, monkeypatch, step, attempts):
     crashes = []
 
-    async def crash(*_):
+    async def crash(*_, **__):
         crashes.append(step)
         raise SessionFailed("The counter crashed.")
 

@@ -22,6 +22,19 @@ function laterStep(work) {
   return { call: "perform", argument: { step: laterCount } };
 }
 
+/** Throws any refusal, in words that name nothing. @param {(action: PageAction) => PageDraft} planner @param {PageAction} action */
+function tryByPicture(planner, action) {
+  if (action.targets.some((target) => "ref" in target)) {
+    throw new PageRefusal("this run has no tree, so it has no references. Give a point, as in: click 240,90");
+  }
+  naming.isOn = false;
+  try {
+    planner(action);
+  } finally {
+    naming.isOn = true;
+  }
+}
+
 /** @param {PageAction} action @returns {PagePlan} */
 function planAction(action) {
   const planner = PLANNERS[action.kind];
@@ -30,6 +43,7 @@ function planAction(action) {
   scrolledFrom.clear();
   findSecrets();
   try {
+    if (action.byPicture) tryByPicture(planner, action);
     const { verbs, object, points, steps } = planner(action);
     const { scale } = pageOptions;
     return {

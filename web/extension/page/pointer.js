@@ -27,10 +27,14 @@ const clickSteps = (point, clicks) => [
 function refuseIfPicker(element) {
   const control = isTag(element, "label") ? (element.control ?? element) : element;
   const type = isTag(control, "input") ? control.type : "";
-  const name = refsByElement.get(control) ?? "e3";
+  const [x, y] = Object.values(centreOf(areaOf(control))).map((at) => Math.round(at * pageOptions.scale));
+  const name = (naming.isOn && refsByElement.get(control)) || `${x},${y}`;
   if (type === "file") throw new PageRefusal(`${described(control)} asks for a file, which only a person can choose`);
   if (type === "color") throw new PageRefusal(`a colour is typed, as in: type ${name} "${VALUE_FORMS.color}"`);
-  if (isDropdown(element)) throw new PageRefusal(`this list needs no opening. Write: select ${name} "An option"`);
+  if (!isTag(element, "select") || !isDropdown(element)) return;
+  refuseIfSecret(element);
+  const options = optionNames(offeredOptions(element));
+  throw new PageRefusal(`this list needs no opening. Write: select ${name} "An option". It has ${options || "none"}`);
 }
 
 /** @param {number} clicks @param {[string, string]} verbs @returns {(action: PageAction) => PageDraft} */
@@ -63,9 +67,10 @@ function planScroll({ targets: [target], text: direction = "down", pixels }) {
   };
   const shown = overlapOf(areaOf(scroller), viewportArea());
   const role = roleOf(scroller) || "region";
+  const howFar = pixels ? ` by ${pixels} px` : "";
   return {
     verbs: ["Scroll", "Scrolled"],
-    object: `${isPage ? "the page" : nameOf(scroller) ? described(scroller) : `the ${role}`} ${direction}`,
+    object: `${isPage ? "the page" : nameOf(scroller) ? described(scroller) : `the ${role}`} ${direction}${howFar}`,
     points: [isPage || isEmptyArea(shown) ? middle : centreOf(shown)],
     steps: [laterStep(() => scroller.scrollBy({ ...by, behavior: "instant" }))],
   };

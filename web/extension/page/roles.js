@@ -144,8 +144,12 @@ function statesOf(element) {
   return [...Object.keys(states).filter((state) => states[state]), ...range.map((state) => shortened(state, 40))];
 }
 
+/** Off while a refusal is worded for a player who has no tree. */
+const naming = { isOn: true };
+
 /** As in: the button "Submit". @param {Element} element */
 function described(element) {
+  if (!naming.isOn) return "the element";
   const role = roleOf(element);
   const holdsValue = isTextField(element) || isTag(element, "select");
   const name = oneLine(nameOf(element) || (holdsValue ? "" : visibleText(element) || pictureName(element)), 60);

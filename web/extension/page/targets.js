@@ -83,7 +83,7 @@ function spotOf(target) {
   const element = lineage(hit).find(isControl) ?? hit;
   const place = `${target.x},${target.y}`;
   const isNamed = isControl(element) || (!element.childElementCount && (roleOf(element) || visibleText(element)));
-  return { element, point, words: isNamed ? `${described(element)} at ${place}` : `the point ${place}` };
+  return { element, point, words: isNamed && naming.isOn ? `${described(element)} at ${place}` : `the point ${place}` };
 }
 
 /** @param {Element} element @param {string} ref */

@@ -29,6 +29,8 @@ type PageAction = {
   pixels?: number;
   seconds?: number;
   input?: object;
+  /** The player has no tree. So it may use no reference, and a refusal names nothing on the page. */
+  byPicture?: boolean;
 };
 
 type PageOptions = {

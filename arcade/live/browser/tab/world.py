@@ -34,7 +34,7 @@ class TabWorld(LiveWorld, Screen):
     async def open(self) -> Screen:
         return self
 
-    async def act(self, move: Move) -> Acted:
+    async def act(self, move: Move, *, by_picture: bool = False) -> Acted:
         answer = await self._link.ask(action_of(move))
         if not (done := answer.acted):
             raise IllegalMove(answer.refusal)

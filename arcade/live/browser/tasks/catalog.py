@@ -17,6 +17,14 @@ class Task(NamedTuple):
     is_timed: bool = False
     """Whether it is about timing. Then a click takes no time, and the player lets time pass with `wait`."""
 
+    @property
+    def note(self) -> str:
+        """What a player must know that the page's own goal leaves out."""
+        timing = f"{self.blurb} Time passes only when you wait, as in: wait 0.2."
+        notes = {timing: self.is_timed, "Needs the picture.": self.needs_picture}
+        notes[f"A score of {self.pass_mark:g} passes."] = self.pass_mark < 1
+        return " ".join(note for note, applies in notes.items() if applies)
+
 
 @cache
 def tasks() -> Mapping[str, Task]:

@@ -13,13 +13,14 @@ RULES = f"""\
 Do what the goal says, on a small web page whose screenshot is 480 by 630 pixels. The page's own checker judges you \
 once, usually when you submit or click an answer. A wrong answer is final.
 Time on the page passes only during your actions and waits, so thinking costs none.
+References are numbered as things first appear, so they depend on the moves before them. To shorten a plan on a copy, \
+go back to its start and play the shorter one.
 
 {PAGE_RULES}"""
 
 
 def _blurb(task: Task) -> str:
-    picture = " Needs the picture." * task.needs_picture
-    return f"{task.blurb}{picture}" + f" A score of {task.pass_mark:g} passes." * (task.pass_mark < 1)
+    return task.note if task.is_timed else f"{task.blurb} {task.note}".strip()
 
 
 def _level(task: Task, seed: int | None = None) -> Level:

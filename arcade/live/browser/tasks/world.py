@@ -18,7 +18,7 @@ from arcade.quotas import Visitor
 from arcade.settings import Settings
 from puzzles.core.blobs import Picture
 from puzzles.core.notation import quoted
-from puzzles.core.world import BadLevel, IllegalMove, Level, Move
+from puzzles.core.world import BadLevel, Level, Move
 
 if TYPE_CHECKING:
     from arcade.live.browser.page import ChromiumPage
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 WIDTH, HEIGHT, SCALE = 160, 210, 3
 SETTLE_MS = 2_000
 """The most time that passes on the page's clock after an action."""
-TIMED_NOTE = "\nThis page changes with time, which passes only when you wait, as in: wait 0.2"
 
 
 class TaskWorld(LiveWorld):
@@ -74,15 +73,13 @@ class TaskScreen(Screen):
             self._script = await PageScript.install(self._page.cdp, scale=SCALE, masks=False)
             await self._pass_time(f"start({json.dumps(seed)}, {self._settle_ms})")
 
-    async def act(self, move: Move) -> Acted:
-        if self._verdict:
-            raise IllegalMove("the task has ended")
+    async def act(self, move: Move, *, by_picture: bool = False) -> Acted:
         action = action_of(move)
         async with self._page.guarded():
             if action["kind"] == "wait":
                 await self._pass_time(f"wait({round(action['seconds'] * 1000)})")
                 return Acted(f"Waited {action['seconds']:g} s.")
-            acted = await self._script.act(action)
+            acted = await self._script.act({**action, "byPicture": by_picture})
             await self._pass_time(f"settle({self._settle_ms})")
         return acted
 
@@ -91,10 +88,10 @@ class TaskScreen(Screen):
             shot = await self._page.cdp.send("Page.captureScreenshot", {"format": "png"})
         text, data = present(self._reading)
         return View(
-            heading=f"Goal: {self._goal}" + TIMED_NOTE * self._task.is_timed,
+            heading=f"Goal: {self._goal}\n{self._task.note}".strip(),
             text=text,
             screenshot=Picture.read(f"The page, {WIDTH * SCALE} by {HEIGHT * SCALE} pixels", b64decode(shot["data"])),
-            about={"goal": self._goal},
+            about={"goal": self._goal} | ({"note": self._task.note} if self._task.note else {}),
             data={"goal": self._goal, **data},
             verdict=self._verdict,
         )
