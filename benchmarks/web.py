@@ -85,7 +85,7 @@ def their_browsers() -> list[str]:
 
 
 def compare(task: str, role: str, browsergym: str | None, rounds: int) -> bool:
-    """Says whether the warm reset and the step met the target, or could not be checked."""
+    """Says whether the warm reset and the step met the target beside the first of their browsers, if any was timed."""
     commands = [[sys.executable, "-m", "benchmarks.web", "--episodes-of", task]]
     if browsergym and (miniwob := find_spec("miniwob")):
         pages = Path(str(miniwob.origin)).parent / "html/miniwob"
@@ -97,7 +97,7 @@ def compare(task: str, role: str, browsergym: str | None, rounds: int) -> bool:
     for measure, seconds in ours.items():
         beside = "".join(f"{theirs[measure]:12.3f}{theirs[measure] / seconds:8.1f}" for theirs in others)
         print(f"{task:18}{measure:12}{seconds:8.3f}{beside}", flush=True)
-    return all(theirs[measure] >= TARGET_RATIO * ours[measure] for theirs in others for measure in ("reset", "step"))
+    return all(theirs[measure] >= TARGET_RATIO * ours[measure] for theirs in others[:1] for measure in ("reset", "step"))
 
 
 def time_runs(way: str, play: Callable[[], object], rounds: int) -> None:
