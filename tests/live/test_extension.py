@@ -206,7 +206,7 @@ async def test_a_person_pairs_approves_each_action_and_gets_an_unchecked_claim(
     assert is_page_data('button "Send"', told)
     model.send("click <Send>")
     await panel.answer("Refuse", 'Click the button "Send".')
-    assert "was refused: The person refused this action." in await model.told()
+    assert 'was refused: The person refused this action: Click the button "Send".' in await model.told()
     name = "Ada" + " of many names" * 20
     model.send(f'type <Name> "{name}"; wait 0.1; select <Plan> "Team"; click <Send>')
     await expect(panel.page.get_by_alt_text("The target, marked on the page")).to_be_visible()
@@ -250,7 +250,7 @@ async def test_an_approval_does_not_carry_over_to_a_changed_target_or_document(a
     assert "pressed" not in await page.inner_text("body")
 
 
-@pytest.mark.parametrize("row", ["<li>{}</li>", "<div class=row>{}</div>"])
+@pytest.mark.parametrize("row", ["<li>{}</li>", "<div class=row><span>{}</span></div>", "<p>{}</p>"])
 async def test_an_approval_does_not_carry_over_to_another_row_or_address(attach, panel, model, row):
     link = '<a href=#first onclick="window.pressed = true" style="position: absolute; left: 200px">Delete</a>'
     page = await attach(row.format(f"<b>Spam</b> {link}") + row.format("Last"), asks=True)

@@ -361,6 +361,7 @@ async def test_a_refusal_gives_its_reason_and_changes_nothing(tab, move, reason)
         "<input aria-label=Contraseña VALUE>",
         "<input aria-label='Numéro de carte' VALUE>",
         "<input aria-label='Mot de passe' VALUE>",
+        "<input aria-label=Kartenprüfnummer VALUE>",
     ],
 )
 async def test_a_secret_field_is_masked_and_closed(tab, field):

@@ -6,7 +6,8 @@ const EXPIRY_WORDS = "expiry|expiration|(cc|card) ?exp\\w*|exp ?(date|month|year
 const wholeWords = (...words) => new RegExp(`(?<!\\p{L})(${words.join("|")})(?!\\p{L})`, "iu");
 const SECRET_WORDS = wholeWords(
   "\\p{L}*pass ?(word|wd|code|phrase|wort)\\p{L}*|^(\\S+ )?pass( \\S+)?$|pwd?|pin|mot de passe|contraseña",
-  "(credit|debit|payment) ?card|card ?(number|num|no|nr|code|verification)|kartennummer|numéro de carte",
+  "(credit|debit|payment) ?card|card ?(number|num|no|nr|code|verification)",
+  "karten(prüf)?nummer|numéro de carte|cryptogramme|número de (la )?tarjeta|código de seguridad",
   "cc ?(number|num|no|csc)|cv[cvn]|csc|ccv",
   EXPIRY_WORDS,
   "t?otp|2 ?fa|mfa|one ?time ?(code|pass\\w*)",

@@ -23,7 +23,8 @@ function rowTextOf(element) {
     );
   const outer = lineage(element).slice(1);
   const rows = [...outer.filter((one) => one.matches(ROWS)), ...outer.filter(hasTwin)];
-  return rows.map(textOf).find((text) => text !== textOf(element)) ?? "";
+  const beside = outer.slice(0, 1).filter((one) => !isTag(one, "body") && textOf(one).length < MAX_ROW_TEXT);
+  return [...rows, ...beside].map(textOf).find((text) => ![textOf(element), nameOf(element)].includes(text)) ?? "";
 }
 
 /** @type {PageScript["subject"]} */

@@ -23,18 +23,18 @@ export function drawRun(service, order, back) {
   let [run, doing, since] = ["", "Attaching", performance.now()];
   const state = el("span", "state attached", "Attached");
   const [origins, cost] = [el("code"), el("span", {}, spending.text(order.cap))];
-  const status = el("p", { className: "status", role: "status" }, doing);
+  const status = el("p", { role: "status" }, doing);
   const meter = el("progress", { max: order.cap, value: 0, ariaLabel: "Spent of the cap" });
   const link = el("a", { target: "_blank", rel: "noreferrer", hidden: true }, "Open in the arcade");
   const stop = button("Stop", () => stopping.abort(), "danger");
   const journal = drawJournal(order.goal, (hash) => service.picture(run, hash));
   const questions = drawQuestions(() => say(doing));
-  const elapsed = el("span", "status");
+  const elapsed = el("span");
   const ticking = setInterval(() => {
     const seconds = Math.floor((performance.now() - since) / 1000);
     elapsed.textContent = seconds < SLOW_SECONDS ? "" : `${seconds} s`;
   }, 1000);
-  const controls = el("div", "spread", el("div", "title", status, elapsed), questions.toggle);
+  const controls = el("div", "spread", el("div", "doing", status, elapsed), questions.toggle);
   const footer = el("footer", {}, questions.element, controls);
 
   /** @param {string} text */

@@ -113,10 +113,11 @@ export class AttachedTab {
     const { request: text, detail, row, path, destination, page } = first;
     const asks = this.#display.asksFirst();
     if (asks) {
-      const picture = path.length ? await closeUp(this.#tab, page, this.#options.scale, path) : undefined;
+      const shot = path.length ? await capture(this.#tab, page, this.#options.scale) : undefined;
+      const picture = shot?.isSteady ? await closeUp(shot.pen, path) : undefined;
       if (!(await this.#display.ask({ kind: "action", text, detail, row, picture }, this.detached))) {
         if (path.length) await page.run(() => arcadePage.undoScrolling()).catch(() => {});
-        return "The person refused this action.";
+        return `The person refused this action: ${text}`;
       }
     }
     const refusal = destination && (await this.#origins.request(destination));

@@ -50,12 +50,6 @@ async function screenshotOf(tab) {
 }
 
 /**
- * Boxes and input are in the layout's pixels, which a pinch would magnify in the picture alone.
- * @param {import("./debugger.js").TabDebugger} tab
- */
-const undoPinch = (tab) => tab.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
-
-/**
  * The picture is kept only if the masked boxes were in the same places before and after it. Otherwise it is blank.
  * @param {import("./debugger.js").TabDebugger} tab @param {import("./documents.js").TabDocument} page @param {number} scale
  */
@@ -66,7 +60,8 @@ export async function capture(tab, page, scale) {
   };
   let before = await measure();
   for (let attempt = 1; ; attempt++) {
-    if (before.view.pinch !== 1) await undoPinch(tab);
+    // Boxes and input are in the layout's pixels, which a pinch would magnify in the picture alone.
+    if (before.view.pinch !== 1) await tab.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
     const data = await screenshotOf(tab);
     const after = await measure();
     const { reading, view } = after;
@@ -86,15 +81,10 @@ export async function capture(tab, page, scale) {
 }
 
 /**
- * The part of the tab around an action's points, with those ringed. It is not masked, since only the person sees it.
- * @param {import("./debugger.js").TabDebugger} tab @param {import("./documents.js").TabDocument} page
- * @param {number} scale @param {[number, number][]} path
+ * The part of a screenshot around an action's points, with those ringed, for the person who approves it.
+ * @param {OffscreenCanvasRenderingContext2D} pen @param {[number, number][]} path
  */
-export async function closeUp(tab, page, scale, path) {
-  const view = await page.run(viewport);
-  if (view.pinch !== 1) await undoPinch(tab);
-  const pen = blankCanvas(view.innerWidth * scale, view.innerHeight * scale);
-  await fillWith(pen, await screenshotOf(tab));
+export function closeUp(pen, path) {
   for (const point of path) pen.lineTo(...point);
   for (const [x, y] of [path[0], path[path.length - 1]]) {
     pen.moveTo(x + RING_RADIUS, y);
