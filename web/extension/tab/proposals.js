@@ -72,8 +72,8 @@ async function proposeCall({ text: name = "", input = {} }, { page, remarks }) {
   const tool = (await page.run(listTools, TOOL_LIMITS)).find((one) => one.name === name);
   if (!tool) return { refusal: `The page has no tool named ${JSON.stringify(name.slice(0, MAX_NAMED))}.` };
   return {
-    request: `Call the page's tool "${name}", which it describes as: ${JSON.stringify(tool.description)}`,
-    detail: JSON.stringify(input, null, 2),
+    request: `Call the page's tool "${name}".`,
+    detail: `${JSON.stringify(input, null, 2)}\n\nThe page describes it as ${JSON.stringify(tool.description)}`,
     narration: `Called the page's tool "${name}".`,
     path: [],
     async perform() {
