@@ -97,7 +97,9 @@ def compare(task: str, role: str, browsergym: str | None, rounds: int) -> bool:
     for measure, seconds in ours.items():
         beside = "".join(f"{theirs[measure]:12.3f}{theirs[measure] / seconds:8.1f}" for theirs in others)
         print(f"{task:18}{measure:12}{seconds:8.3f}{beside}", flush=True)
-    return all(theirs[measure] >= TARGET_RATIO * ours[measure] for theirs in others[:1] for measure in ("reset", "step"))
+    return all(
+        theirs[measure] >= TARGET_RATIO * ours[measure] for theirs in others[:1] for measure in ("reset", "step")
+    )
 
 
 def time_runs(way: str, play: Callable[[], object], rounds: int) -> None:

@@ -1,6 +1,7 @@
 """The package as users install it: outside the checkout, with only the dependencies that it declares."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 
 from arcade.live.browser.installation import chromium_problem
 from arcade.settings import Settings
+from arcade.web_assets import EXTENSION
 from puzzles.registry import pure_families
 from tests.support.provider import CANARY_KEY, MODEL_IDS, PROVIDERS, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, environment, json_lines
@@ -98,7 +100,8 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source, missing)
     with Service(tmp_path / "data", command=[programs / "arcade"]) as service:
         assert "/static/screens/home.js" in service.http.get("/").text
         for file in (file for file in (ROOT / "web").rglob("*") if file.suffix in (".js", ".css", ".svg")):
-            assert service.http.get(f"/static/{file.relative_to(ROOT / 'web')}").status_code == 200
+            status = service.http.get(f"/static/{file.relative_to(ROOT / 'web')}").status_code
+            assert status == (404 if file.is_relative_to(EXTENSION) else 200)
         assert service.http.get("/swagger/swagger-ui-bundle.js").status_code == 200
         for family in pure_families().values():
             events = service.events(service.start_run(family.levels()[0].id)["id"])
@@ -117,6 +120,15 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source, missing)
 
     sweep = [programs / "arcade", "bench", write_suite(tmp_path), "--agent", "planner"]
     subprocess.run(sweep, cwd=tmp_path, env=environment(tmp_path / "data"), check=True)
+
+    printed = subprocess.check_output(
+        [programs / "arcade", "extension"], cwd=tmp_path, env=environment(tmp_path / "data")
+    )
+    installed = Path(re.search(r"Folder: +(.*)", printed.decode())[1])
+    assert installed.is_relative_to(tmp_path)
+    assert {file.name for file in EXTENSION.rglob("*") if file.suffix != ".ts"} <= {
+        file.name for file in installed.rglob("*")
+    }
 
     web_task = [programs / "arcade", "run", "web/click-button", "--json"]
     options = {"cwd": tmp_path, "env": environment(tmp_path / "data", "off"), "capture_output": True, "text": True}
