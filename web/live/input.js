@@ -21,7 +21,7 @@ const [AIM_STEP, FINE_AIM_STEP] = [40, 8];
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1] };
 const HINTS = [
-  ["Click", "Click there. Keys then go to the screen, Tab too, until Escape."],
+  ["Click", "Click there. Keys then go to the screen, Tab too, until Esc."],
   ["Drag", "Drag along the same path."],
   ["Wheel", "Scroll what is under the pointer."],
   ["← ↑ ↓ →", "After Tab to the screenshot, aim. Shift slows it, and Enter clicks."],
@@ -202,7 +202,7 @@ export function attachScreenControls(board, player) {
     ),
     field("Type on the screen", typing.element),
     h("form", { class: "pair", onsubmit }, field("Or write an action", action), h("button", {}, "Do it")),
-    h("p", "hint", 'As in click e3, type e4 "text", select e5 "An option", press Escape or drag 40,100 200,100.'),
+    h("p", "hint", 'As in click e3, type e4 "text", select e5 "An option", press Enter or drag 40,100 200,100.'),
     reading.element,
   );
   return {
