@@ -142,7 +142,7 @@ class LiveSession(Session):
             try:
                 acted = await screen.act(move, by_picture=by_picture)
             except IllegalMove:
-                self._view = before
+                self._view, screen.begun = before, None
                 raise
             view = await screen.look()
         self._view, self._is_shown, screen.begun = view, False, None

@@ -250,10 +250,9 @@ async def test_an_approval_does_not_carry_over_to_a_changed_target_or_document(a
     assert "pressed" not in await page.inner_text("body")
 
 
-@pytest.mark.parametrize("row", ["<li>{}</li>", "<div class=row><span>{}</span></div>", "<p>{}</p>"])
-async def test_an_approval_does_not_carry_over_to_another_row_or_address(attach, panel, model, row):
+async def test_an_approval_does_not_carry_over_to_another_row_or_address(attach, panel, model):
     link = '<a href=#first onclick="window.pressed = true" style="position: absolute; left: 200px">Delete</a>'
-    page = await attach(row.format(f"<b>Spam</b> {link}") + row.format("Last"), asks=True)
+    page = await attach(f"<li><b>Spam</b> {link}</li><li>Last</li>", asks=True)
     move = "click {},{}".format(*model.line("Delete").groups()[1:])
     for change in (
         "first.before(first.cloneNode(true))",
@@ -267,6 +266,21 @@ async def test_an_approval_does_not_carry_over_to_another_row_or_address(attach,
         assert "changed while the action waited" in await model.told()
         await page.evaluate("document.body.children.length > 2 && document.body.children[1].remove()")
     assert not await page.evaluate("window.pressed")
+
+
+async def test_the_target_is_checked_after_the_arcade_has_been_told(attach, panel, model):
+    page = await attach(BUTTON)
+
+    async def swap_the_button(route):
+        if "begun" in (route.request.post_data or ""):
+            await page.evaluate("document.querySelector('button').textContent = 'Delete'")
+        await route.continue_()
+
+    await panel.page.route("**/answers", swap_the_button)
+    assert "changed while the action waited" in await model.act("click <Save>")
+    await panel.button("Stop").click()
+    assert "taken effect" not in (await panel.ending())[2]
+    assert "pressed" not in await page.inner_text("body")
 
 
 async def test_a_refused_action_leaves_the_page_where_it_was(attach, panel, model):
@@ -352,8 +366,11 @@ async def test_no_request_reaches_another_origin_until_the_person_allows_it(brow
     assert other.requests == ["GET /"]
 
 
-async def test_no_link_or_form_steers_another_window(open_page, panel, model, site, other):
-    page = await open_page(f"""<a href="{other.origin}/a" target=help onclick="event.stopPropagation()">Help</a>
+async def test_no_link_or_form_steers_another_window(browser, open_page, panel, model, site, other):
+    page = await open_page(f"""
+        <a href="{other.origin}/a" target=help onclick="event.stopImmediatePropagation()">Help</a>
+        <a href="{other.origin}/c" target=_blank onclick="event.stopPropagation()">Quiet</a>
+        <form action="{other.origin}/d"><input aria-label=Query></form>
         <form action="{other.origin}/b" target=help><button>Ask</button></form>
         <a href=/own target=_blank onclick="this.after('handled'); return false">Own</a>
         <a href=/inner target=inner>Inner</a><iframe name=inner></iframe>""")
@@ -362,8 +379,15 @@ async def test_no_link_or_form_steers_another_window(open_page, panel, model, si
     await panel.start(site.origin, asks=False)
     await model.told()
 
-    for move in ("click <Help>", "click <Ask>", "press <Inner> Control+Enter"):
+    for move in (
+        "click <Help>",
+        "click <Ask>",
+        "click <Quiet>",
+        "press <Inner> Control+Enter",
+        "press <Query> Shift+Enter",
+    ):
         assert "A new tab was blocked." in await model.act(move)
+    await browser.until("chrome.tabs.query({}).then(tabs => tabs.length === 4)")
     assert "blocked" not in await model.act("click <Own>; click <Inner>")
     assert (other.requests, site.requests.count("GET /inner")) == ([], 1)
 

@@ -356,7 +356,7 @@ async def test_a_refusal_gives_its_reason_and_changes_nothing(tab, move, reason)
         "<span>Expiry</span> <input VALUE>",
         "<input style='-webkit-text-security: disc' VALUE>",
         "<input name=newpassword1 VALUE>",
-        "<input name=user_pass VALUE>",
+        "<input name=user_login_pass VALUE>",
         "<input name=cvv2 VALUE>",
         "<input aria-label=Contraseña VALUE>",
         "<input aria-label='Numéro de carte' VALUE>",
@@ -435,6 +435,44 @@ async def test_text_that_only_resembles_a_secret_is_not_masked(tab):
     html = "".join(f"<p><input autocomplete={kind} value='{value}'>" for kind, value in fields.items())
     await tab.show(f"{html}<p>Ada King pays $120.00 for badminton in 2027. Code 120, as admin.", masks=True)
     assert tab.reading.nodes[-1].name == "Ada King pays $120.00 for badminton in 2027. Code [masked], as [masked]."
+
+
+async def test_a_short_secret_is_masked_after_an_escape_or_comma_and_when_it_was_split(tab):
+    boxes = "".join(f"<input size=1 autocomplete=one-time-code value={digit}>" for digit in "481516")
+    await tab.show(
+        f"""<p><input type=password value=hunter2><p><label>Expiry <input></label><input placeholder=CVC value=737>
+        <p>{boxes}<p>p%3Dhunter2 \\nhunter2 12/27,737 481516""",
+        masks=True,
+    )
+    assert tab.reading.nodes[-1].name == "p%3D[masked] \\n[masked] 12/27,[masked] [masked]"
+
+
+async def test_short_fields_with_names_of_their_own_are_no_part_of_a_secret(tab):
+    await tab.show(
+        "".join(f"<input size=2 aria-label={name} value=100>" for name in ("Qty", "Price", "Expiry")), masks=True
+    )
+    assert [node.value for node in tab.reading.nodes] == ["100", "100", "[masked]"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<p>NAME BUTTON</p>",
+        "<div class=row><div class=cell>NAME</div><div class=cell><button>Edit</button>BUTTON</div></div>" * 2,
+        "<article>" + "Words. " * 90 + "<div class=card>NAME<p>BUTTON</p></div>" * 2,
+        "<li><a href=/>NAME</a> BUTTON",
+    ],
+    ids=["paragraph", "cells", "cards", "link"],
+)
+async def test_an_actions_subject_changes_with_its_row_but_not_with_a_clock(tab, row):
+    await tab.show(row.replace("NAME", "<b>Spam</b> <i>0:09</i>").replace("BUTTON", "<button>Delete</button>"))
+    button = next(node for node in tab.reading.nodes if node.name == "Delete")
+    path = (await tab.script.call("plan", action_of(f"click {button.ref}")))["path"]
+    before = await tab.script.call("subject", path)
+    assert before["row"].startswith("Spam")
+    for part, text, is_same in (("i", "0:10", True), ("b", "Sham", False)):
+        await tab.js(f"document.querySelector('{part}').textContent = '{text}'")
+        assert ((await tab.script.call("subject", path))["identity"] == before["identity"]) == is_same
 
 
 async def test_a_tools_answer_is_masked_by_its_keys(tab):

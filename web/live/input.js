@@ -21,7 +21,7 @@ const [AIM_STEP, FINE_AIM_STEP] = [40, 8];
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1] };
 const HINTS = [
-  ["Click", "Click there. Keys then go to the screen, Tab too, until Esc."],
+  ["Click", "Click there. Keys then go to the screen, and Esc gives Tab back."],
   ["Drag", "Drag along the same path."],
   ["Wheel", "Scroll what is under the pointer."],
   ["← ↑ ↓ →", "After Tab to the screenshot, aim. Shift slows it, and Enter clicks."],
@@ -125,11 +125,11 @@ function drawTyping(play) {
     // Until something is copied on the screen, a paste is of the person's own clipboard.
     const isChord = (event.ctrlKey || event.metaKey) && (/^[acxz]$/.test(key) || (key === "v" && hasCopied));
     const isPressed = key === "Enter" || (key === "Tab" && takesTab) || (!element.value && PRESSED_KEYS.test(key));
-    if (event.isComposing || !(isChord || isPressed)) return;
+    if (event.isComposing || event.altKey || !(isChord || isPressed)) return;
     event.preventDefault();
     send();
     hasCopied ||= isChord && /[cx]/.test(key);
-    play(`press ${isChord ? "Control+" : ""}${event.shiftKey ? "Shift+" : ""}${key}`);
+    play(`press ${isChord || event.ctrlKey ? "Control+" : ""}${event.shiftKey ? "Shift+" : ""}${key}`);
   };
   const capture = () => {
     element.focus({ preventScroll: true });

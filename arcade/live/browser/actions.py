@@ -63,11 +63,11 @@ _TOKEN = re.compile(
     |(?P<number>{_NUMBER})(?:s|px)?(?![\w+])
     |"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>(?:[^'\\]|\\.)*)'|\u201c(?P<curly>[^\u201d]*)\u201d
     |(?P<object>\{{)
-    |(?P<word>[^\s;,()\[\]`"'{{]+)""",
+    |(?P<word>[^\s;,()\[\]`"'{{\u201c]+)""",
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[\\\"/nrtbf']")
-_UNQUOTED = re.compile(rf"(?:type|select) +(?:{_REF}|[0-9]+,[0-9]+) +([\w.@/+-]+)")
+_UNQUOTED = re.compile(rf"(?:type|select) +(?:{_REF}|[0-9]+,[0-9]+) +(?!Enter$|Tab$)([\w.@/+-]+)")
 _JOINT = re.compile(r"(?:,|\bthen)\s*$")
 _FILLER = {"to", "on", "at", "into", "from", "then"}
 _json = partial(json.dumps, ensure_ascii=False)
@@ -119,7 +119,7 @@ def _split(text: str) -> Iterator[tuple[str, list[_Token]]]:
             raise IllegalMove(f"the quotation {quoted(text[at:])} is never closed")
         at, kind = found.end(), found.lastgroup or ""
         # As in "click e3, click e4" and "click e3 then click e4".
-        is_name = kind == "word" and found[kind] in TAB_FORMS
+        is_name = kind == "word" and _kind_named(found[kind]) in TAB_FORMS
         joint = _JOINT.search(text, max(start, found.start() - 10), found.start()) if is_name else None
         if kind == "end" or joint:
             if tokens:
@@ -133,7 +133,7 @@ def _split(text: str) -> Iterator[tuple[str, list[_Token]]]:
             case "number":
                 tokens.append(_Token("N", found[kind]))
             case "ms":
-                tokens.append(_Token("N", str(float(found[kind]) / 1000)))
+                tokens.append(_Token("M", found[kind]))
             case "double" | "single" | "curly":
                 tokens.append(_Token("S", _checked(_ESCAPE.sub(_unescaped, found[kind]))))
             case "object":
@@ -166,12 +166,19 @@ def _read_object(text: str, at: int) -> tuple[object, int]:
     return value, end
 
 
+def _kind_named(word: str) -> str:
+    name = word.lower().replace("-", "_")
+    return SYNONYMS.get(name, name)
+
+
 def _read(tokens: list[_Token], forms: dict[str, Form]) -> Action:
     first, *rest = tokens
-    name = str(first.value).lower().replace("-", "_")
-    if first.kind != "W" or (kind := SYNONYMS.get(name, name)) not in forms:
+    if first.kind != "W" or (kind := _kind_named(first.value)) not in forms:
         start = f"{quoted(first.value)} is no action" if first.kind == "W" else "an action starts with its name"
         raise IllegalMove(f"{start}. The actions are {', '.join(forms)}")
+    # BrowserGym's noop counts milliseconds.
+    if kind == "wait" and (_kinds(rest) == "M" or (first.value == "noop" and _kinds(rest) == "N")):
+        rest = [_Token("N", float(rest[0].value) / 1000)]
     arguments = _arguments(kind, rest)
     if not re.fullmatch(forms[kind].pattern, _kinds(arguments)):
         raise IllegalMove(f"that is not the form of {kind}. Write it as in: {forms[kind].example}")
@@ -204,8 +211,10 @@ def _arguments(kind: str, tokens: list[_Token]) -> list[_Token]:
 
 def _is_line_of_tree(tokens: list[_Token]) -> bool:
     """As in `e3 button "Submit" @240,90`. A word with no name after it may be an option, such as `right`."""
-    is_shaped = re.fullmatch("T(W?S)?T?", _kinds(tokens))
-    return bool(is_shaped) and ["ref" in one.value for one in tokens if one.kind == "T"] in ([True], [True, False])
+    is_ref = ["ref" in one.value for one in tokens if one.kind == "T"]
+    words = [one.value for one in tokens if one.kind == "W"]
+    are_roles = all(word.isalpha() and _kind_named(word) not in TAB_FORMS for word in words)
+    return bool(re.fullmatch("T(W?S)?T?", _kinds(tokens))) and is_ref in ([True], [True, False]) and are_roles
 
 
 def _kinds(tokens: list[_Token]) -> str:

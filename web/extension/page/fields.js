@@ -9,7 +9,8 @@ function planType({ targets: [target], text = "" }) {
   const field = spot ? fieldIn(spot.element, isTextField) : focusedElement();
   refuseIfSecret(field ?? spot?.element ?? null);
   if (!field) {
-    if (!spot) throw new PageRefusal('no field has the focus. Name one, as in: type e3 "some text"');
+    const example = `type ${naming.isOn ? "e3" : "240,90"} "some text"`;
+    if (!spot) throw new PageRefusal(`no field has the focus. Name one, as in: ${example}`);
     const advice = isTag(spot.element, "select") ? "Use select" : "To send it keys, click it, then type with no target";
     throw new PageRefusal(`${spot.words} is not a text field. ${advice}`);
   }

@@ -5,7 +5,7 @@ const EXPIRY_WORDS = "expiry|expiration|(cc|card) ?exp\\w*|exp ?(date|month|year
 /** @param {string[]} words */
 const wholeWords = (...words) => new RegExp(`(?<!\\p{L})(${words.join("|")})(?!\\p{L})`, "iu");
 const SECRET_WORDS = wholeWords(
-  "\\p{L}*pass ?(word|wd|code|phrase|wort)\\p{L}*|^(\\S+ )?pass( \\S+)?$|pwd?|pin|mot de passe|contraseña",
+  "\\p{L}*pass ?(word|wd|code|phrase|wort)\\p{L}*|(?<!search.*)pass|pwd?|pin|mot de passe|contraseña",
   "(credit|debit|payment) ?card|card ?(number|num|no|nr|code|verification)",
   "karten(prüf)?nummer|numéro de carte|cryptogramme|número de (la )?tarjeta|código de seguridad",
   "cc ?(number|num|no|csc)|cv[cvn]|csc|ccv",
@@ -16,6 +16,7 @@ const SECRET_WORDS = wholeWords(
 const COMMON_VALUE_WORDS = wholeWords(EXPIRY_WORDS, "cc (\\w+ )?(name|type)");
 /** A card's number or a code is often split over this many short fields, or more. */
 const MIN_BOXES = 3;
+const BOX_NAME = /^$|digit|character|part|\d/i;
 const [MAX_BOX_LENGTH, MAX_BOX_WIDTH] = [6, 100];
 
 /** Once secret, always secret: "show password" turns a field into plain text. @type {WeakSet<Element>} */
@@ -69,31 +70,42 @@ function captionOf(field) {
   for (const at of lineage(field).slice(0, 2)) {
     let before = at.previousSibling;
     while (before && !isElement(before) && !before.textContent?.trim()) before = before.previousSibling;
+    if (before && isElement(before) && before.querySelector("input, select")) return "";
     if (before) return (before.textContent ?? "").trim().length <= 40 ? (before.textContent ?? "") : "";
   }
   return "";
 }
 
-/** Whether it is one of a line of short fields that together hold a secret. @param {Element} field */
-function isPartOfSecret(field) {
+/** The line of short fields that share one value with this one, if any do, and what holds them. @param {Element} field */
+function boxesWith(field) {
   const { top } = field.getBoundingClientRect();
   const isBox = (/** @type {HTMLInputElement} */ one) => {
     const box = one.getBoundingClientRect();
     const isShort = box.width <= MAX_BOX_WIDTH || (one.maxLength > 0 && one.maxLength <= MAX_BOX_LENGTH);
-    return isTextField(one) && isShort && box.width > 0 && Math.abs(box.top - top) < box.height;
+    if (!(isTextField(one) && isShort && box.width > 0 && Math.abs(box.top - top) < box.height)) return false;
+    return BOX_NAME.test(domAccessibility.computeAccessibleName(one)) || saysSecret(one);
   };
-  if (!isTag(field, "input") || !isBox(field)) return false;
+  if (!isTag(field, "input") || !isBox(field)) return undefined;
   for (const holder of lineage(field).slice(1, 4)) {
     const boxes = [...holder.querySelectorAll("input")].filter(isBox);
-    if (boxes.length < MIN_BOXES) continue;
-    const group = holder.closest("fieldset, [role=group]");
-    const titles = [captionOf(holder), group ? domAccessibility.computeAccessibleName(group) : ""];
-    const joined = boxes.map((one) => one.value).join("");
-    return boxes.some(saysSecret) || titles.some(soundsSecret) || cardNumbersIn(joined).length > 0;
+    if (boxes.length >= MIN_BOXES) return { holder, boxes, value: boxes.map((one) => one.value).join("") };
   }
-  return false;
+  return undefined;
+}
+
+/** @param {Element} field */
+function isPartOfSecret(field) {
+  const line = boxesWith(field);
+  if (!line) return false;
+  const group = line.holder.closest("fieldset, [role=group]");
+  const titles = [captionOf(line.holder), group ? domAccessibility.computeAccessibleName(group) : ""];
+  const hasSecretBox = line.boxes.some((one) => saysSecret(one) && !holdsCommonValue(one));
+  return hasSecretBox || titles.some(soundsSecret) || cardNumbersIn(line.value).length > 0;
 }
 
 /** A card's holder and dates are not looked for elsewhere: masking every "2027" would give them away. @param {Element} field */
-const holdsCommonValue = (field) =>
-  !isPassword(field) && hintsOf(field).some((hint) => COMMON_VALUE_WORDS.test(asWords(hint)));
+function holdsCommonValue(field) {
+  const isCommon = (/** @type {string} */ hint) => COMMON_VALUE_WORDS.test(asWords(hint));
+  const telling = hintsOf(field).filter((hint) => isCommon(hint) || soundsSecret(hint));
+  return !isPassword(field) && telling.length > 0 && telling.every(isCommon);
+}

@@ -37,10 +37,17 @@ const isMaskedFrame = (element) => pageOptions.masks && isFrame(element) && !doc
 
 /** @param {Element} field */
 function rememberSecret(field) {
-  const value = isSecretField(field) && !isTag(field, "select") && fieldValue(field);
-  if (!value || value === secretValues.get(field) || holdsCommonValue(field)) return;
-  secretValues.set(field, value);
-  globalThis.arcadeSecret?.(JSON.stringify({ field: idOf(field), value }));
+  if (!isSecretField(field) || isTag(field, "select") || holdsCommonValue(field)) return;
+  const line = boxesWith(field);
+  remember(field, fieldValue(field));
+  if (line) remember(line.holder, line.value);
+}
+
+/** @param {Element} holder @param {string} value */
+function remember(holder, value) {
+  if (!value || value === secretValues.get(holder)) return;
+  secretValues.set(holder, value);
+  globalThis.arcadeSecret?.(JSON.stringify({ field: idOf(holder), value }));
 }
 
 /** Catches what happens between two readings: a password that is shown, or one that is typed and then cleared. */
@@ -73,7 +80,9 @@ function echoPattern(value) {
     return `(?:\\u{${letter.codePointAt(0)?.toString(16)}}|${bytes.join("")})`;
   });
   const body = spelt.join(`(?:[\\s+${TEXT_JOINT}${isNumber ? "/-" : ""}]|%20|%2f){0,4}`);
-  const whole = isNumber ? `(?<!\\d[.,]?)${body}(?![.,]?\\d)` : `(?<![A-Za-z])${body}(?![A-Za-z])`;
+  const [before, after] = isNumber ? ["\\d\\.?", "\\.?\\d"] : ["[a-z]", "[a-z]"];
+  // An escape, such as %3D or \n, ends in a letter or digit that is no part of a word.
+  const whole = `(?:(?<!${before})|(?<=%[0-9a-f]{2}|\\\\[a-z]))${body}(?!${after})`;
   return [new RegExp(letters.length < MIN_INNER_ECHO_LENGTH ? whole : body, "giu")];
 }
 

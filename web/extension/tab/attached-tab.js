@@ -94,25 +94,27 @@ export class AttachedTab {
 
   /** @param {PageAction} action @param {(narration: string) => Promise<unknown>} announce */
   async #perform(action, announce) {
-    const proposal = await this.#approved(action).catch(() => CHANGED);
+    const approved = await this.#approved(action).catch(() => CHANGED);
     this.detached.throwIfAborted();
-    if (typeof proposal === "string") return proposal;
-    await announce(proposal.narration);
-    this.#documents.requests.clear();
+    if (typeof approved === "string") return approved;
+    await announce(approved.narration);
     this.#renewLinkGuard();
-    const perform = () =>
-      proposal.perform().catch(() => this.#remarks.add("The page changed before the action was complete."));
-    await this.#newTabs.during(this.#origins.allowed, perform);
-    return proposal;
+    return this.#newTabs.during(this.#origins.allowed, async () => {
+      // Nothing that takes time may come between this check and the input.
+      const again = await this.#propose(action).catch(() => undefined);
+      if (!again || "refusal" in again || again.identity !== approved.identity) return CHANGED;
+      this.#documents.requests.clear();
+      await again.perform().catch(() => this.#remarks.add("The page changed before the action was complete."));
+      return again;
+    });
   }
 
-  /** @param {PageAction} action @returns {Promise<import("./proposals.js").Proposal | string>} or why it is refused */
+  /** Its proposal, or why it is refused. @param {PageAction} action */
   async #approved(action) {
     const first = await this.#propose(action);
     if ("refusal" in first) return first.refusal;
     const { request: text, detail, row, path, destination, page } = first;
-    const asks = this.#display.asksFirst();
-    if (asks) {
+    if (this.#display.asksFirst()) {
       const shot = path.length ? await capture(this.#tab, page, this.#options.scale) : undefined;
       const picture = shot?.isSteady ? await closeUp(shot.pen, path) : undefined;
       if (!(await this.#display.ask({ kind: "action", text, detail, row, picture }, this.detached))) {
@@ -120,10 +122,7 @@ export class AttachedTab {
         return `The person refused this action: ${text}`;
       }
     }
-    const refusal = destination && (await this.#origins.request(destination));
-    if (refusal || !(asks || destination)) return refusal || first;
-    const again = await this.#propose(action);
-    return "refusal" in again || again.identity !== first.identity ? CHANGED : again;
+    return (destination && (await this.#origins.request(destination))) || first;
   }
 
   /** @param {PageAction} action */

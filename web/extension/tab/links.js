@@ -28,31 +28,30 @@ function cancelLinks(lapseMs) {
     else if (!usual.test(event.destination.url)) cancel(event, "program");
   });
 
-  /** @param {string | null | undefined} named */
-  const isAnotherWindow = (named) => {
+  /** @param {Event} event @param {string | null} named its target @param {string} address */
+  const keepInTab = (event, named, address) => {
     const target = named ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
     const frames = [document, frameElement?.ownerDocument].flatMap((one) => [
       ...(one?.querySelectorAll("iframe, frame") ?? []),
     ]);
     const near = [window.name, ...frames.map((frame) => frame.getAttribute("name"))];
-    return !/^(|_self|_top|_parent)$/i.test(target) && !near.includes(target);
-  };
-  /** After the page's own listeners, which may handle it themselves. @param {Event} event @param {string} address */
-  const cancelLast = (event, address) => {
-    const listener = (/** @type {Event} */ seen) => {
-      if (seen === event && (seen.cancelBubble || seen.currentTarget === window)) cancel(seen, "window", address);
-    };
-    for (const node of event.composedPath()) node.addEventListener(event.type, listener, { once: true });
+    if (/^(|_self|_top|_parent)$/i.test(target) || near.includes(target)) return;
+    // Nothing else would stop a request in a window that is open already.
+    if (!/^_blank$/i.test(target)) return cancel(event, "window", address);
+    // The page's own listeners may handle it. If they hide it from this one, the rule against new tabs blocks it.
+    const listener = (/** @type {Event} */ seen) => seen === event && cancel(seen, "window", address);
+    addEventListener(event.type, listener);
+    setTimeout(() => removeEventListener(event.type, listener));
   };
   const onClick = (/** @type {MouseEvent} */ event) => {
     const link = /** @type {HTMLAnchorElement[]} */ (event.composedPath()).find((one) => one.matches?.(":any-link"));
     const hasModifier = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (link && (hasModifier || isAnotherWindow(link.getAttribute("target")))) cancelLast(event, String(link.href));
+    if (link) keepInTab(event, hasModifier ? "_blank" : link.getAttribute("target"), String(link.href));
   };
   const onSubmit = (/** @type {SubmitEvent} */ event) => {
     const form = /** @type {HTMLFormElement} */ (event.target);
     const target = event.submitter?.getAttribute("formtarget") ?? form.getAttribute("target");
-    if (form.method !== "dialog" && isAnotherWindow(target)) cancelLast(event, form.getAttribute("action") ?? "");
+    if (form.method !== "dialog") keepInTab(event, target, form.getAttribute("action") ?? "");
   };
   addEventListener("click", onClick, true);
   addEventListener("submit", onSubmit, true);

@@ -17,23 +17,25 @@ export class NewTabGuard {
   /** @param {import("./debugger.js").TabDebugger} tab @param {import("./remarks.js").Remarks} remarks */
   constructor(tab, remarks) {
     this.#tab = tab;
-    /** When the page asked for each tab that has yet to appear. @type {number[]} */
-    let asked = [];
-    tab.on("Page.windowOpen", ({ url, userGesture }) => {
+    /** When the page asked for each address whose tab has yet to appear. @type {Map<string, number>} */
+    const asked = new Map();
+    /** Without a gesture, Chrome's popup blocker stops it and no tab appears. @param {{url: string, userGesture?: boolean}} event */
+    const onAsked = ({ url, userGesture = true }) => {
       if (this.#lifting === undefined) return;
-      // Without a gesture, Chrome's popup blocker stops it and no tab appears.
-      if (userGesture) asked.push(performance.now());
+      if (userGesture) asked.set(url, performance.now());
       remarks.add(NEW_TAB_BLOCKED, url);
-    });
+    };
+    tab.on("Page.windowOpen", onAsked);
+    tab.on("Page.frameRequestedNavigation", (event) => /^new/.test(event.disposition) && onAsked(event));
     tab.listen(chrome.tabs.onCreated, async ({ id }) => {
       // The page's events come before this command's answer.
       await tab.send("Page.getFrameTree").catch(() => {});
-      asked = asked.filter((at) => performance.now() - at < SAME_MOMENT_MS);
-      if (asked.shift()) chrome.tabs.remove(id).catch(() => {});
+      const [url] = [...asked].find(([, at]) => performance.now() - at < SAME_MOMENT_MS) ?? [];
+      if (url !== undefined && asked.delete(url)) chrome.tabs.remove(id).catch(() => {});
     });
   }
 
-  /** @param {string[]} origins those whose pages the agent can act on @param {() => Promise<unknown>} action */
+  /** @template T @param {string[]} origins those whose pages the agent can act on @param {() => Promise<T>} action */
   async during(origins, action) {
     const { tabId: id, detached } = this.#tab;
     const { updateSessionRules } = chrome.declarativeNetRequest;
@@ -52,7 +54,7 @@ export class NewTabGuard {
     detached.throwIfAborted();
     await updateSessionRules({ removeRuleIds: [id], addRules: [{ id, condition, action: { type: "block" } }] });
     try {
-      await action();
+      return await action();
     } finally {
       this.#lifting = setTimeout(lift, ACTIVATION_MS);
     }

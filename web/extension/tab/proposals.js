@@ -95,7 +95,7 @@ async function proposeInput(action, { tab, page }) {
     ...words,
     row: subject?.row,
     detail: given.every((text) => plan.request.includes(`"${text}"`)) ? "" : given.join("\n"),
-    conditions: [subject, action.targets.some((target) => "x" in target) && (await page.run(viewport))],
+    conditions: [subject?.identity, action.targets.some((target) => "x" in target) && (await page.run(viewport))],
     async perform() {
       for (const step of steps) {
         if ("method" in step) await tab.send(step.method, step.params);
