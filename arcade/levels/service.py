@@ -17,7 +17,7 @@ from puzzles.core.notation import quoted
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.world import BadLevel, Level
 from puzzles.registry import FAMILIES, family_of, find_level, is_fresh, is_upload
-from puzzles.solving.check import base_level
+from puzzles.solving.check import ordinary_level
 
 PAR_SEARCH_LIMITS = SearchLimits(seconds=10, memory_mb=500)
 PUBLIC_PAR_SEARCH_LIMITS = replace(PAR_SEARCH_LIMITS, memory_mb=150)
@@ -57,7 +57,7 @@ class LevelService:
             return SolveResult("solved", optimal=True, length=level.par[metric])
         if family_of(level).secret_layout or family_of(level).live:
             return SolveResult("unknown")
-        level = base_level(level)
+        level = ordinary_level(level)
         if metric in (proved := await self.proved(level)):
             return SolveResult("unsolvable") if proved[metric] is None else SolveResult("solved", True, proved[metric])
         limits = PUBLIC_PAR_SEARCH_LIMITS if visitor.is_public else PAR_SEARCH_LIMITS
@@ -69,7 +69,7 @@ class LevelService:
 
     async def proved(self, level: Level) -> pars.Proved:
         """What earlier calls of `par` have proved."""
-        return await pars.of_level(self._store, base_level(level))
+        return await pars.of_level(self._store, ordinary_level(level))
 
     async def aclose(self) -> None:
         await self._fresh.close()

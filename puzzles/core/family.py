@@ -112,7 +112,9 @@ class Family:
     live: bool = False
     """Whether its levels are running programs, which only the arcade can open. Then `build` and `solver` refuse."""
     base: str | None = None
-    """The family whose levels this one plays, if not its own. Its solver and grading take that family's worlds."""
+    """The family whose levels this one plays, if not its own. Without a `base_metric`, it has the same moves."""
+    base_metric: Metric | None = None
+    """If it adds moves to its base's: the one of its `metrics` that counts only the base's moves."""
     order: int = 0
     """Its place among the built-in families."""
     version: str | None = None
@@ -178,7 +180,11 @@ class Family:
         """A level of a family that plays the same boards, as a level of this one."""
         prefix = f"{level.family}/"
         renamed = f"{self.name}/{level.id.removeprefix(prefix)}" if level.id.startswith(prefix) else level.id
-        return replace(level, id=renamed, family=self.name)
+        par = level.par if level.family == self.name else self.par_from_base(level.par)
+        return replace(level, id=renamed, family=self.name, par=par)
+
+    def par_from_base(self, par: Mapping[str, int]) -> Mapping[str, int]:
+        return {self.base_metric: par["moves"]} if self.base_metric and "moves" in par else par
 
 
 def lazily(name: str) -> Callable[..., Any]:

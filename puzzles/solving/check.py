@@ -1,6 +1,6 @@
 """Checks moves on a level, and solves it. A cursor level is treated as its base level, in that family's moves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from puzzles.core.solver import Metric, SearchLimits, SolveResult
 from puzzles.core.workspace import Workspace
@@ -19,12 +19,19 @@ class Solution:
 
 
 def base_level(level: Level) -> Level:
-    base = family_of(level).base
-    return FAMILIES[base].convert(level) if base else level
+    """The level as the family that owns it has it."""
+    family = family_of(level)
+    par = {"moves" if metric == family.base_metric else metric: length for metric, length in level.par.items()}
+    return FAMILIES[family.base].convert(replace(level, par=par)) if family.base else level
+
+
+def ordinary_level(level: Level) -> Level:
+    """The level whose moves a journal records for this one."""
+    return level if family_of(level).base_metric else base_level(level)
 
 
 def check_moves(level: Level, moves: str, seed: str = PUBLIC_SEED) -> tuple[Workspace, Played]:
-    level = base_level(level)
+    level = ordinary_level(level)
     world = FAMILIES[level.family].build(level, seed)
     workspace = Workspace(world, world.start)
     return workspace, workspace.play(moves) if moves.strip() else Played((), 0, None)
@@ -39,7 +46,7 @@ def solve_level(
         raise IllegalMove(f"The position cannot be reached: {played.refusal.reason}.")
     if len(played.moves) < played.requested:
         raise IllegalMove(f"The board is already solved after {len(played.moves)} of those moves.")
-    result = FAMILIES[base_level(level).family].open_solver(workspace.world, metric).solve(workspace.state, limits)
+    result = FAMILIES[ordinary_level(level).family].open_solver(workspace.world, metric).solve(workspace.state, limits)
     # Plain LURD, with no counts or spaces, is what other programs read.
     steps = all(move.lower() in STEPS for move in result.moves)
     text = "".join(result.moves) if steps else workspace.world.format_moves(result.moves)

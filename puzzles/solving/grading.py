@@ -188,7 +188,8 @@ class Grader:
             return Verdict("wasted", wasted_by=0, needless_steps=1, better=self._better(start, before), **facts)
         if before.distance is None or after.distance is None:
             return Verdict("unknown", **facts)
-        if not (wasted := self.rules.cost(start, end) + after.distance - before.distance):
+        cost = self.rules.cost(start, end)
+        if not (wasted := cost + after.distance - before.distance) and (cost or not explores):
             return Verdict("best", wasted_by=0, **facts)
         if explores:
             return Verdict("exploring", wasted_by=0, **facts)

@@ -48,7 +48,7 @@ def check(
 
 def solve(
     level: LevelArgument,
-    metric: Annotated[Metric, typer.Option(help="What to have the fewest of: moves, or in Sokoban pushes.")] = "moves",
+    metric: Annotated[Metric, typer.Option(help="What to minimise: moves, pushes (Sokoban), actions (3D).")] = "moves",
     seconds: Annotated[float, typer.Option(help="For each level.")] = 10,
     memory: Annotated[int, typer.Option(min=50, help="Megabytes, for each level.")] = 1_000,
     after: Annotated[str, typer.Option(metavar="MOVES", help="Solve the position that these moves lead to.")] = "",

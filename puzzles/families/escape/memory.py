@@ -68,14 +68,18 @@ class EscapeGuide:
         if len(refusal.move) > MAX_ACTION:
             return True
         try:
-            self._world.apply(replace(now, room=then.room), refusal.move)
+            self._world.apply(self._taken_back(now, then), refusal.move)
         except Refused as refused:
             if refused.lasting and str(refused) == refusal.reason:
                 return True
         except IllegalMove:  # It cannot be read.
             return True
         # Whatever the player has found since, or a walk to another room, may have lifted any other refusal.
-        return then.room == now.room and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
+        return self._taken_back(now, then) == now and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
+
+    def _taken_back(self, now: State, then: State) -> State:
+        """The player with all that it has now, in the place where it was then."""
+        return replace(now, room=then.room)
 
 
 def _state(workspace: Workspace, revision: int) -> State:

@@ -1,7 +1,7 @@
 """Actions as text. A verb begins each one, so they need no other separator."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -68,10 +68,11 @@ def readings(code: str) -> set[str]:
 
 
 def read_actions(text: str) -> list[Action]:
-    return read_marked_up(text, _read_actions)
+    return read_marked_up(text, read_plain_actions)
 
 
-def _read_actions(text: str) -> list[Action]:
+def read_plain_actions(text: str, verbs: Iterable[str] = FORMS) -> list[Action]:
+    """From text without markup. The `verbs` are those that a refusal lists."""
     if note := _VERB_IN_NOTE.search(text):
         raise IllegalMove(f"{quoted(note[1])} could be a note or another action. Send only the actions")
     sentences: list[list[str]] = []
@@ -93,7 +94,7 @@ def _read_actions(text: str) -> list[Action]:
         elif said:
             said.append(word.replace("_", "-"))
         else:
-            raise IllegalMove(f"{quoted(word)} is no action. Each begins with one of: {', '.join(FORMS)}")
+            raise IllegalMove(f"{quoted(word)} is no action. Each begins with one of: {', '.join(verbs)}")
     if len(sentences) > MAX_MOVES:
         raise too_many("actions")
     return [_action(verb, words) for verb, *words in sentences]
@@ -101,7 +102,7 @@ def _read_actions(text: str) -> list[Action]:
 
 def read_action(move: Move) -> Action:
     check_length(move)
-    actions = _read_actions(move)
+    actions = read_plain_actions(move)
     if len(actions) != 1:
         raise IllegalMove(f"{quoted(move)} is not one action")
     return actions[0]

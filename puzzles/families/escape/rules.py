@@ -4,12 +4,13 @@ from typing import Literal
 
 from puzzles.core.notation import quoted
 from puzzles.core.world import IllegalMove
+from puzzles.families.escape.changes import text_of
 from puzzles.families.escape.notation import Action, plain_code, readings
 from puzzles.families.escape.scenario import Character, Exit
 from puzzles.families.escape.state import Event, State, carried, in_reach, interned, locked, whereabouts
 from puzzles.families.escape.steps import PROVED, ScenarioIndex, Step
 
-Kind = Literal["not discovered", "not here", "needs an item", "needs a code", "nothing to do"]
+Kind = Literal["not discovered", "not here", "too far", "needs an item", "needs a code", "nothing to do"]
 WRONG_CODE = "is not the code of"
 
 
@@ -36,7 +37,8 @@ class Rules:
         found = sorted(fact.removeprefix("seen ") for fact in step.adds - state.facts if fact.startswith("seen "))
         # As the scenario has it, whichever way it was said. A theory keeps the clues that were cited.
         move = str(action if action.verb == "theory" else step.action)
-        return State(step.to or state.room, interned(state.facts | step.adds), Event(move, step.text, tuple(found)))
+        event = Event(move, text_of(self._index, step, state.facts), tuple(found))
+        return State(step.to or state.room, interned(state.facts | step.adds), event)
 
     def _step_for(self, action: Action) -> Step:
         verb, first, second = action[:3]
@@ -146,6 +148,7 @@ class Rules:
         ways = [key for key, way in self._exits().items() if not way.to and name in ("", key, self._state.room)]
         if not ways:
             raise Refused("not here", f"you know of no way out {'by that name ' * bool(name)}in this room")
+        self._require_at_hand(ways[0])
         self._require_unlocked(ways[0])
         if step := self._ready(Action("escape")):
             return step

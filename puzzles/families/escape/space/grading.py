@@ -1,0 +1,61 @@
+"""An escape room in space is graded in actions. A turn or a walk is graded by what it shows, and what it leads to."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import compress, pairwise
+
+from puzzles.families.escape.grading import EscapeGrading
+from puzzles.families.escape.space.geometry import squared
+from puzzles.families.escape.space.notation import Motion, read_move
+from puzzles.families.escape.space.solver import target_of
+from puzzles.families.escape.space.state import SpatialState
+from puzzles.families.escape.space.world import SpatialEscape
+from puzzles.families.escape.state import State
+
+
+class SpatialGrading(EscapeGrading):
+    metric = "actions"
+    world: SpatialEscape
+
+    def cost(self, before: State, after: State) -> int:
+        return int(not isinstance(read_move(after.last.move), Motion)) if after.last else 1
+
+    def position(self, state: State) -> Hashable:
+        assert isinstance(state, SpatialState)
+        return state.room, state.facts, state.pose
+
+    def needless(self, states: Sequence[SpatialState], is_best: Callable[[State, State], bool]) -> list[bool]:
+        """A motion gains if it shows something new, or comes nearer to the next action's thing than its walk had."""
+        return [gain is None for gain in self._gains(states)]
+
+    def exploring(self, states: Sequence[State], known: set[Hashable]) -> list[bool]:
+        costly = [bool(self.cost(*step)) for step in pairwise(states)]
+        actions = iter(super().exploring([states[0], *compress(states[1:], costly)], known))
+        gains = self._gains([state for state in states if isinstance(state, SpatialState)])
+        return [next(actions) if counts else gain == "view" for counts, gain in zip(costly, gains, strict=True)]
+
+    def _gains(self, states: Sequence[SpatialState]) -> list[str | None]:
+        gains: list[str | None] = []
+        walk = [states[0]]
+        for before, after in pairwise(states):
+            if self.cost(before, after):
+                assert after.last
+                gains += [*self._walk_gains(walk, target_of(self.world, before, after.last.move)), "action"]
+                walk = [after]
+            else:
+                walk.append(after)
+        return gains + self._walk_gains(walk, None)
+
+    def _walk_gains(self, walk: Sequence[SpatialState], target: str | None) -> list[str | None]:
+        goal = self.world.layout.spot_of(walk[0].room, target).at if target else None
+        gains: list[str | None] = []
+        nearest = squared(walk[0].pose.at, goal) if goal else 0
+        asked = False
+        for before, after in pairwise(walk):
+            assert after.last
+            away = squared(after.pose.at, goal) if goal else 0
+            widens = after.pose.at == before.pose.at and after.swept & ~before.swept
+            asks = after.last.move == "options" and not asked
+            shows = after.facts != before.facts or widens or asks
+            gains.append("way" if away < nearest else "view" if shows else None)
+            nearest, asked = min(nearest, away), asked or asks
+        return gains
