@@ -71,6 +71,8 @@ class Level:
     sealed: tuple[Blob, ...] = ()
     par: Mapping[str, int] = field(default_factory=dict)
     """The proven shortest solutions that are known without a search, by metric."""
+    earlier: tuple[dict[str, Any], ...] = field(default=(), compare=False)
+    """The descriptions that a built-in level had in earlier releases. Their traces still verify."""
 
 
 class World(Protocol[State]):

@@ -160,7 +160,7 @@ class TraceVerifier:
         self._check_opening(event)
         with suppress(BadLevel):  # A file's level, or one that a later release added, is known only from the trace.
             known = find_level(event.level.id)
-            same = (known.family, known.description) == (event.level.family, event.level.description)
+            same = known.family == event.level.family and event.level.description in (known.description, *known.earlier)
             require(same, f"its level is not the {known.id} that this release knows")
             require(event.level.par.items() <= known.par.items(), "its par is not that level's")
 

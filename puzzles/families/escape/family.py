@@ -25,7 +25,8 @@ def levels() -> tuple[Level, ...]:
 def _level(name: str, entry: dict[str, Any]) -> Level:
     scenario = json.loads(read_text(PACKAGE, f"scenarios/{name}.json"))
     sealed, named = Document.of(scenario), (scenario["title"], scenario["blurb"])
-    return Level(f"escape/{name}", "escape", *named, {"scenario": sealed.hash}, (sealed,), entry["par"])
+    earlier = tuple({"scenario": one} for one in entry["earlier"])
+    return Level(f"escape/{name}", "escape", *named, {"scenario": sealed.hash}, (sealed,), entry["par"], earlier)
 
 
 @cache

@@ -8,6 +8,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from puzzles.families.escape.notation import RESERVED
 
+MAX_CHANGES = 10
+"""Of one room or thing."""
+
 
 def _not_reserved(name: str) -> str:
     if name in RESERVED:
@@ -79,12 +82,40 @@ class Finding(Part):
     """Items that go straight to the inventory."""
 
 
+class Change(Part):
+    """Words that replace the first ones once its needs are met. For each key, the last change that is met applies."""
+
+    needs: Ids = ()
+    """As a line's. A thing's id needs that thing to be known, or to be held if it is an item."""
+    text: Text | None = None
+    name: Name | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        given = {key for key, value in self if value}
+        if not given & {"needs", "after"}:
+            raise ValueError("say what it needs, or it would apply from the start")
+        if given <= {"needs", "after"}:
+            raise ValueError("give the words that change, such as text")
+        return self
+
+
+class ThingChange(Change):
+    """Only the words change: inspecting and searching still reveal and give what they did."""
+
+    after: Literal["search", "open", "use", "theory"] | None = None
+    """It also needs this thing to have been searched, to be open or to have had all its uses, or the theory proved."""
+    search: Text | None = None
+    """The text for searching it."""
+
+
 class Room(Part):
     name: Name
     text: Text
     art: RoomArt = "study"
     at: tuple[Annotated[int, Field(ge=0, le=9)], Annotated[int, Field(ge=0, le=9)]] = (0, 0)
     """Its row and column on the map."""
+    changes: Annotated[tuple[Change, ...], Field(max_length=MAX_CHANGES)] = ()
 
 
 class Thing(Finding):
@@ -100,6 +131,7 @@ class Thing(Finding):
     """Where the page draws its middle, from the room's left. Left out, the page chooses."""
     y: Percent | None = None
     """Where the page draws its foot, from the top. The wall meets the floor at 70."""
+    changes: Annotated[tuple[ThingChange, ...], Field(max_length=MAX_CHANGES)] = ()
 
 
 class Object(Thing):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from puzzles.core.world import Scene
+from puzzles.families.escape.changes import words_of
 from puzzles.families.escape.notation import MAX_CITED, Action
 from puzzles.families.escape.scenario import Character, Container, Document, Exit, Item
 from puzzles.families.escape.state import State, carried, in_reach, locked, whereabouts
@@ -19,6 +20,7 @@ def scene_of(index: ScenarioIndex, state: State) -> Scene:
         "escaped": ESCAPED in state.facts,
         "rooms": {
             name: {"name": room.name, "text": room.text, "art": room.art, "at": list(room.at)}
+            | words_of(index, name, state.facts)
             for name, room in scenario.rooms.items()
             if state.has("seen", name)
         },
@@ -60,7 +62,8 @@ def _thing(index: ScenarioIndex, state: State, name: str) -> dict[str, Any]:
     lock = index.locks[name] if locked(index, state, name) and rooms else None
     seen: dict[str, Any] = {
         "kind": type(thing).__name__.lower(),
-        **thing.model_dump(include={"name", "art", "x", "y"}),
+        "name": words_of(index, name, state.facts).get("name", thing.name),
+        **thing.model_dump(include={"art", "x", "y"}),
         "where": where,
         "rooms": rooms,
         "inside": inside if state.has("seen", inside) else None,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from puzzles.core.world import HelperInput, Level, Move, Observation, Scene
+from puzzles.families.escape.changes import DEFAULTS, with_default_changes
 from puzzles.families.escape.describe import describe, render_text
 from puzzles.families.escape.loading import scenario_of
 from puzzles.families.escape.notation import read_action, read_actions
@@ -17,7 +18,10 @@ class Escape:
     scene_pictures = ()
 
     def __init__(self, level: Level, seed: str) -> None:
-        self.index = ScenarioIndex(with_secrets(scenario_of(level), seed))
+        scenario = scenario_of(level)
+        if level.description.get(DEFAULTS):
+            scenario = with_default_changes(scenario)
+        self.index = ScenarioIndex(with_secrets(scenario, seed))
         first = self.index.scenario.start
         self.start = State(first, self.index.arrival(first))
 
