@@ -107,7 +107,8 @@ def _entry(draft: Draft, family: str, name: str, number: int, count: int) -> Ent
     title = clean_title(draft.title) or stem or f"Level {number}"
     if draft.problem:
         return Entry(number, draft.line, title, None, draft.problem)
-    level = Level(f"{name}#{number}", family, title, draft.blurb, draft.description, draft.sealed, draft.par)
+    par = FAMILIES[family].par_from_base(draft.par)
+    level = Level(f"{name}#{number}", family, title, draft.blurb, draft.description, draft.sealed, par)
     try:
         FAMILIES[family].build(level, "")
     except BadLevel as problem:

@@ -136,6 +136,13 @@ export const count = (amount, noun) => `${formatNumber(amount)} ${noun}${amount 
 export const formatLength = (length, metric) =>
   `${formatNumber(length)} ${length === 1 ? metric.replace(/(?<=[cs]h|ss|x)es$|s$/, "") : metric}`;
 
+/** In moves, if that is known. @param {Pars} par */
+export function parName({ moves, ...others }) {
+  if (moves !== undefined) return `Par ${formatNumber(moves)}`;
+  const [metric, length] = Object.entries(others)[0] ?? [];
+  return length === undefined ? "Par unknown" : `Par ${formatLength(length, metric)}`;
+}
+
 /**
  * What is proved of a length: "12", "12 to 30", "at least 12" or "at most 30". Empty with neither bound.
  * @param {Bounds} bounds @param {Metric} [metric] its unit, if that is to be named

@@ -11,7 +11,17 @@ import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { h, styled, write } from "../lib/dom.js";
 import { showError } from "../lib/errors.js";
-import { count, formatNumber, isExternal, joinFacts, LEAD, MODES, OUTCOMES, playerName } from "../lib/format.js";
+import {
+  count,
+  formatLength,
+  formatNumber,
+  isExternal,
+  joinFacts,
+  LEAD,
+  MODES,
+  OUTCOMES,
+  playerName,
+} from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
 import { linkButton, playFrom } from "./entry-points.js";
 import { findNext } from "./next-level.js";
@@ -143,12 +153,22 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames, scen
   const [waiting, problem] = [h("p", "hint"), drawProblem()];
   /** @type {{rivals?: StandingRow[], pars?: StandingRow[]}} */
   const found = {};
+  let otherPar = "No par is known for this level.";
+  /** Where no par in moves is known, one in a metric that leaves out some moves may be. */
+  const findAnyPar = async () => {
+    const pars = await findPars(start);
+    if (pars.length || !Object.keys(level.par ?? {}).length) return pars;
+    const { metric, card } = await getReview(run);
+    if (card.par_length)
+      otherPar = `That is ${formatLength(card.length, metric)}, against a par of ${card.par_length}.`;
+    return pars;
+  };
   const draw = () => {
     const all = [you, ...(found.rivals ?? []), ...(found.pars ?? [])];
     const longest = Math.max(1, ...all.map((one) => one.moves));
     update(list, ...all.map((one) => drawStanding(one, longest)));
     write(summary, verdict(you, all).trim());
-    const noPar = found.pars ? "No par is known for this level." : "Looking for the par…";
+    const noPar = found.pars ? otherPar : "Looking for the par…";
     write(waiting, start.scene.live || found.pars?.length ? "" : noPar);
     invite.hidden = found.rivals?.length !== 0;
   };
@@ -207,7 +227,7 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames, scen
   load("rivals", findRivals(start))
     .then(() => settled() || poll(refreshRivals, RIVAL_POLL))
     .catch((error) => showError(problem, error));
-  load("pars", findPars(start));
+  load("pars", findAnyPar());
   if (hasSecretLayout(start.scene))
     scouting(run, moves).then(
       (all) => {

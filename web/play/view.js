@@ -8,7 +8,7 @@ import { openForkDialog } from "../fork/open-dialog.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
-import { count, descriptionText, formatNumber, LEAD, OUTCOMES } from "../lib/format.js";
+import { count, descriptionText, formatNumber, LEAD, OUTCOMES, parName } from "../lib/format.js";
 import { icon, pixelText } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { withSheets } from "../lib/stylesheets.js";
@@ -80,13 +80,13 @@ export function drawGame(start, goal, links) {
   const restart = h("button", { onclick: () => command("restart") }, icon("replay"), "Restart");
   const giveUp = h("button", { class: "quiet", onclick: () => command("give_up") }, "Give up and compare");
   const handOverButton = taskButton("", problem, () => command("sync").then(() => handOver(game)), "Hand to an agent");
-  const par = level.par?.moves;
   const header = h(
     "header",
     "flex-row",
     moveCount,
     inherited > 0 && h("span", "hint", `after ${formatNumber(inherited)} inherited`),
-    par !== undefined && h("span", "chip", `Par ${formatNumber(par)}${inherited ? " in all" : ""}`),
+    Object.keys(level.par ?? {}).length > 0 &&
+      h("span", "chip", `${parName(level.par ?? {})}${inherited ? " in all" : ""}`),
   );
   const boardFrame = h("div", "board-frame", header, h("div", "holder", drawing.framed()), caption);
   // In a live world, Backspace is for what is being typed.

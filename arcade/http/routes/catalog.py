@@ -47,6 +47,7 @@ class FamilyCard(Record):
     observations: tuple[ObservationKind, ...]
     """The default first."""
     metrics: tuple[Metric, ...]
+    """Those in which a par can be proved."""
     lessons: bool
     """Whether a model is reminded of its refused and repeated actions, unless its run turns that off."""
     secret_layout: bool
@@ -182,7 +183,7 @@ def _family_cards(settings: Settings) -> list[FamilyCard]:
     return [
         FamilyCard(
             **{name: getattr(family, name) for name in ("name", "title", "tagline", "base", "observations", "live")},
-            metrics=() if family.live else tuple(family.metrics),
+            metrics=() if family.live else (family.base_metric,) if family.base_metric else tuple(family.metrics),
             lessons=family.guide is not None,
             secret_layout=family.secret_layout,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],

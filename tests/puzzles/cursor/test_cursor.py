@@ -18,7 +18,7 @@ from puzzles.registry import FAMILIES
 from puzzles.views import view_of
 from tests.puzzles.playing import build_world, custom, output, plan, play, refusal, solution
 
-CURSOR = [family for family in FAMILIES.values() if family.base]
+CURSOR = [family for family in FAMILIES.values() if family.base and not family.base_metric]
 every_cursor_family = pytest.mark.parametrize("family", CURSOR, ids=lambda family: family.name)
 BOX = "AA.#.\nB..#.\n.C.#.\ngoal: A 2 0"
 

@@ -1,9 +1,10 @@
 """A scene's space in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import dist
 
 from puzzles.core.world import Scene
+from puzzles.families.escape.notation import FORMS
 from puzzles.families.escape.space.geometry import COMPASS, METRE, Point, Pose
 
 AHEAD = 10
@@ -38,23 +39,20 @@ def describe_pose(scene: Scene) -> str:
     return f"You stand at {_place(scene['space']['at'])}, facing {point} ({heading} degrees)."
 
 
-def describe_options(scene: Scene) -> str:
+def describe_options(scene: Scene, allowed: Callable[[str], bool]) -> str:
     """Those that suit what is at hand, whether or not they would find anything."""
     walks = [f"go to {name}" for name, one in scene["space"]["things"].items() if not one["near"]]
-    now = "; ".join(_options(scene))
-    return " ".join([f"You can now: {now}." if now else "Nothing is in reach.", _walks(walks)])
+    now = "; ".join(_options(scene, allowed))
+    about = "; ".join([*walks, "turn left", "turn right", "look DIRECTION", "move to X Y"])
+    return f"{f'You can now: {now}' if now else 'Nothing is in reach'}. To get about: {about}."
 
 
-def _walks(walks: list[str]) -> str:
-    return f"To get about: {'; '.join([*walks, 'turn left; turn right; look DIRECTION; move to X Y'])}."
-
-
-def _options(scene: Scene) -> Iterator[str]:
+def _options(scene: Scene, allowed: Callable[[str], bool]) -> Iterator[str]:
     things = scene["things"]
     carried = [name for name, thing in things.items() if thing["where"] == "carried"]
     for name in (*_near(scene), *carried):
         thing = things[name]
-        yield from thing["moves"]
+        yield from filter(allowed, thing["moves"])
         yield from (f"talk {name} about {key}" for key, line in thing.get("lines", {}).items() if not line["said"])
         if thing.get("lock") == "code":
             yield f"enter CODE on {name}"
@@ -65,7 +63,7 @@ def _options(scene: Scene) -> Iterator[str]:
     if len(carried) > 1:
         yield "combine ITEM with ITEM"
     if "theory" in scene and not scene["theory"]["accepted"]:
-        yield "theory ..."
+        yield FORMS["theory"]
 
 
 def _near(scene: Scene) -> list[str]:

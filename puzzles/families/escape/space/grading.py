@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import compress, pairwise
+from typing import Literal
 
 from puzzles.families.escape.grading import EscapeGrading
-from puzzles.families.escape.space.geometry import squared
+from puzzles.families.escape.space.geometry import Point, Pose, squared
 from puzzles.families.escape.space.notation import Motion, read_move
 from puzzles.families.escape.space.solver import target_of
 from puzzles.families.escape.space.state import SpatialState
 from puzzles.families.escape.space.world import SpatialEscape
 from puzzles.families.escape.state import State
+
+Gain = Literal["action", "way", "view"] | None
+"""What a move is for: it is an action, it is on the way to one, or it shows more. None for a needless motion."""
 
 
 class SpatialGrading(EscapeGrading):
@@ -33,8 +37,8 @@ class SpatialGrading(EscapeGrading):
         gains = self._gains([state for state in states if isinstance(state, SpatialState)])
         return [next(actions) if counts else gain == "view" for counts, gain in zip(costly, gains, strict=True)]
 
-    def _gains(self, states: Sequence[SpatialState]) -> list[str | None]:
-        gains: list[str | None] = []
+    def _gains(self, states: Sequence[SpatialState]) -> list[Gain]:
+        gains: list[Gain] = []
         walk = [states[0]]
         for before, after in pairwise(states):
             if self.cost(before, after):
@@ -45,17 +49,25 @@ class SpatialGrading(EscapeGrading):
                 walk.append(after)
         return gains + self._walk_gains(walk, None)
 
-    def _walk_gains(self, walk: Sequence[SpatialState], target: str | None) -> list[str | None]:
+    def _walk_gains(self, walk: Sequence[SpatialState], target: str | None) -> list[Gain]:
         goal = self.world.layout.spot_of(walk[0].room, target).at if target else None
-        gains: list[str | None] = []
-        nearest = squared(walk[0].pose.at, goal) if goal else 0
+        gains: list[Gain] = []
+        nearest = _remoteness(walk[0].pose, goal)
         asked = False
         for before, after in pairwise(walk):
             assert after.last
-            away = squared(after.pose.at, goal) if goal else 0
-            widens = after.pose.at == before.pose.at and after.swept & ~before.swept
+            away = _remoteness(after.pose, goal)
+            turns = after.pose.at == before.pose.at
+            widens = turns and after.swept & ~before.swept
             asks = after.last.move == "options" and not asked
             shows = after.facts != before.facts or widens or asks
-            gains.append("way" if away < nearest else "view" if shows else None)
+            gains.append("view" if shows and (turns or away >= nearest) else "way" if away < nearest else None)
             nearest, asked = min(nearest, away), asked or asks
         return gains
+
+
+def _remoteness(pose: Pose, goal: Point | None) -> tuple[int, int]:
+    """The distance until it is in reach, and then the turn to face it."""
+    if goal is None:
+        return 0, 0
+    return 0 if pose.reaches(goal) else squared(pose.at, goal), abs(pose.turn_to(goal))

@@ -44,7 +44,7 @@ _DIRECTION = rf"(?:(?:north|south)(?:[ _-]?(?:east|west))?|east|west|[ns][ew]?|[
 _METRES = r"(?:[ ]?m)?"
 _MOTION = re.compile(
     rf"""
-    (?P<code>\benter[ ][^;\n]{{1,200}}?[ ]on[ ][\w-]+)  # A password may be any words at all.
+    (?P<code>\benter[ ][^;\n,"]{{1,200}}?[ ]on[ ][\w-]+)  # A password may be any words at all.
     | (?<![\w=-])(?:
         (?:turn|look|rotate)[ ](?:(?P<before>{_ANGLE})[ ])?(?:to[ ])?(?:the[ ]|your[ ])?(?P<side>left|right)
             (?:[ ](?:by[ ])?(?P<after>{_ANGLE}))?
