@@ -69,6 +69,8 @@ def _as_score(trial: schema.Score, review: Review) -> Score:
         "par": trial.par,
         "fatal_move": review.fatal_move,
         "grades": lead.grades,
+        "card_score": review.card.score,
+        "card_score_note": review.card.score_note,
     }
     metadata |= {"wrong_answer": trial.wrong_answer, "caveat": review.caveat} if review.caveat else {}
     answer = ("; " if review.caveat else " ").join(move.move for move in review.moves)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from arcade.journal.events import RunFinished
-from arcade.journal.values import AGENT_CAUSES, LEAD
+from arcade.journal.values import AGENT_CAUSES, LEAD, Cause, Outcome
 from arcade.reviews.report import Mistake
 
 WRONG_ANSWER = "wrong answer"
@@ -24,10 +24,13 @@ BY_REASON = {
 """By how the reason begins, since a trace names the limit or the failure nowhere else."""
 
 
+def counts_for_agent(outcome: Outcome, cause: Cause | None) -> bool:
+    """Of an unsolved run. Format 1 has no cause, and its `failed` may be the provider's."""
+    return cause in AGENT_CAUSES if cause else outcome in ("gave_up", "out_of_budget")
+
+
 def unsolved(end: RunFinished, *, is_wrong_answer: bool = False) -> Iterator[Mistake]:
-    # Format 1 has no cause, and its `failed` may be the provider's.
-    is_own = end.cause in AGENT_CAUSES if end.cause else end.outcome in ("gave_up", "out_of_budget")
-    if is_own and end.outcome not in ("solved", "claimed"):
+    if counts_for_agent(end.outcome, end.cause) and end.outcome not in ("solved", "claimed"):
         reason = " ".join(end.reason.split())
         text = f"It gave up: {reason}" if end.outcome == "gave_up" else reason
         kind = WRONG_ANSWER if is_wrong_answer else ending_kind(end)

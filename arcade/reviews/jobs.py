@@ -6,18 +6,20 @@ from arcade.reviews.packing import PackedReview
 from arcade.reviews.position import RunPosition, position_at
 from arcade.reviews.quiz import GradedGuess, Guess, grade_guess
 from arcade.reviews.report import Review
-from arcade.reviews.reviewer import review
+from arcade.reviews.reviewer import add_score, review
 from arcade.reviews.solvability import Solvability, check_solvability
 from arcade.storage.reviews import save_missing_reviews, save_review, stored_review
 from arcade.storage.runs import finished_run, seed_of
 from arcade.storage.store import Store
 from arcade.traces.stored import stored_trace
 
-METHOD = 6
+METHOD = 7
 """Raise this when a review would come out differently, and the stored ones are made again."""
 BRIEF_METHOD = -METHOD
 """Marks a sweep's review that its short search left unsettled. Asking for that run's own review replaces it."""
-ANY_METHOD = METHOD, BRIEF_METHOD
+UNSCORED_METHODS = {METHOD: 6, BRIEF_METHOD: -6}
+"""Those whose reviews lack only the score. They gain it when they are read, since a long search is worth keeping."""
+ANY_METHOD = METHOD, BRIEF_METHOD, *UNSCORED_METHODS.values()
 
 
 def packed_review(store: Store, run: str, seconds: float | None = None) -> PackedReview:
@@ -39,8 +41,7 @@ def keep_brief_reviews(store: Store, reviews: Iterable[Review]) -> int:
 
 def any_stored_review(store: Store, run: str) -> PackedReview | None:
     """Brief or not. The caller must know that the run's seed is published."""
-    data = store.query(stored_review, run, *ANY_METHOD)
-    return PackedReview(data) if data else None
+    return _load(store, run, METHOD, BRIEF_METHOD)
 
 
 def grade_stored_guess(store: Store, run: str, guess: Guess) -> GradedGuess:
@@ -53,7 +54,19 @@ def check_stored_solvability(store: Store, run: str, at: int, branch: str | None
 
 def _stored(store: Store, run: str, seconds: float | None) -> PackedReview | None:
     store.query(finished_run, run)
-    data = None if seconds else store.query(stored_review, run, METHOD)
+    return None if seconds else _load(store, run, METHOD)
+
+
+def _load(store: Store, run: str, *methods: int) -> PackedReview | None:
+    if data := store.query(stored_review, run, *methods):
+        return PackedReview(data)
+    for method in methods:
+        if data := store.query(stored_review, run, UNSCORED_METHODS[method]):
+            packed = PackedReview.of(add_score(PackedReview(data).unpack(), stored_trace(store, run)))
+            store.query(save_missing_reviews, [(run, method, packed.data)], list(UNSCORED_METHODS))
+            return packed
+    # Another process may have added the score between those two queries.
+    data = store.query(stored_review, run, *methods)
     return PackedReview(data) if data else None
 
 

@@ -11,6 +11,7 @@ from arcade.reviews.endings import WRONG_ANSWER
 from arcade.reviews.position import States
 from arcade.reviews.reading import UNGRADED, RunReading
 from arcade.reviews.report import BranchScorecard, ExplorerReview, GradedMove, Review
+from arcade.reviews.score import with_score
 from arcade.reviews.summary import summarise_live
 from puzzles.core.world import Scene
 from puzzles.solving.grading import Verdict
@@ -39,7 +40,7 @@ class LiveReviewer(RunReading):
             update={"wrong_attempts": card.wrong_attempts + on_copies, "differing_copies": self._logs.differences}
         )
         fatal = self._fatal(moves)
-        return Review(
+        review = Review(
             run=self._trace.started.run,
             level=self._trace.started.level.id,
             metric="moves",
@@ -55,6 +56,7 @@ class LiveReviewer(RunReading):
             moves=moves,
             explorers=explorers,
         )
+        return with_score(review, self._trace.started)
 
     def _scenes(self, branch: str) -> list[Scene]:
         """By revision."""

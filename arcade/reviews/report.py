@@ -164,6 +164,15 @@ class Scorecard(Record):
     """From a person. A run that had one does not rank."""
     wrong_attempts: int = 0
     """Refused moves on every board, snapshots included. In a live world, also the wrong answers on snapshots."""
+    undone: int = 0
+    """What the lead took back on the real board, by undo, restart or rewind, in the review's metric."""
+    score: int | None = None
+    """0 if unsolved, and otherwise 50 + 50 * `par_lower_bound` / (`length` + `undone` + `wrong_attempts`), rounded
+    down. In a live world, par and length count as 1. Null when a score would not be fair to give."""
+    score_at_least: bool = False
+    """Whether par was not proved, so that the true score may be higher."""
+    score_note: str = ""
+    """The formula with this run's counts, or why there is no score."""
     differing_copies: int | None = optional()
     """Only in a live world: the copies that were rebuilt from the seed and the moves, and came out different."""
     discoveries: tuple[Discovered, ...] = ()

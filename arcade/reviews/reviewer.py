@@ -3,8 +3,9 @@
 import pickle
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import chain, groupby, pairwise, starmap
+from itertools import chain, compress, groupby, pairwise, starmap
 
 from arcade.journal import events as ev
 from arcade.journal.values import LEAD
@@ -14,10 +15,12 @@ from arcade.reviews.live import LiveReviewer
 from arcade.reviews.position import States
 from arcade.reviews.reading import UNGRADED, RunReading
 from arcade.reviews.report import BranchScorecard, Category, Discovered, ExplorerReview, GradedMove, Review
+from arcade.reviews.score import undone_moves, with_score
 from arcade.reviews.shared_searches import SharedSearches
 from arcade.reviews.summary import summarise
 from arcade.traces.trace import Trace
 from puzzles.core.solver import SearchLimits
+from puzzles.core.world import FamilyError, MissingFamily
 from puzzles.cursor.world import base_world
 from puzzles.solving.evaluation import Evaluation
 from puzzles.solving.grading import GRADING_SECONDS, REMEMBERED_VERDICTS, Grader, Verdict
@@ -41,6 +44,15 @@ def review(
     return Reviewer(trace, events, seconds or GRADING_SECONDS, shared).review()
 
 
+def add_score(unscored: Review, trace: Trace) -> Review:
+    """For a review that was stored without one. What its searches proved is kept."""
+    undone = None
+    if unscored.metric != "moves" and undone_moves(unscored.card):
+        with suppress(MissingFamily, FamilyError):
+            undone = Reviewer(trace, trace.events, GRADING_SECONDS, None).undone()
+    return with_score(unscored, trace.started, undone)
+
+
 class Reviewer(RunReading):
     def __init__(self, trace: Trace, events: Iterable[ev.Event], seconds: float, shared: SharedSearches | None) -> None:
         super().__init__(trace, events)
@@ -57,11 +69,10 @@ class Reviewer(RunReading):
         start = self._grader.evaluate(history[0].state)
         cards = {branch: self._scorecard(branch, moves) for branch, moves in graded.items()}
         explorers = [self._explorer(cards[branch], graded[branch], graded[LEAD]) for branch in graded if branch != LEAD]
-        length = sum(starmap(rules.cost, pairwise(map(history.state_at, history.revisions_to(-1)))))
         visited = chain.from_iterable(States(one.history) for one in self._replayer.workspaces.values())
         searched = {
             "par": start.distance if rules.metric == "moves" or start.distance is None else self._fewest_moves(),
-            "length": length,
+            "length": self._length(),
             "par_length": start.distance,
             "par_lower_bound": start.lower_bound,
             "par_upper_bound": start.upper_bound,
@@ -70,7 +81,7 @@ class Reviewer(RunReading):
         card = self._card_without_par(cards).model_copy(update=searched)
         moves = graded[LEAD]
         fatal = self._fatal(moves)
-        return Review(
+        review = Review(
             run=started.run,
             level=started.level.id,
             metric=rules.metric,
@@ -85,6 +96,19 @@ class Reviewer(RunReading):
             moves=moves,
             explorers=explorers,
         )
+        return with_score(review, started, self.undone())
+
+    def undone(self) -> int:
+        """The cost of the lead's moves that do not lead to its last board. This searches nothing."""
+        changes, history = self._logs[LEAD].changes, self._replayer.workspaces[LEAD].history
+        if all(changes):
+            return 0
+        steps = compress(pairwise(States(history)), changes)
+        return sum(starmap(self._grader.rules.cost, steps)) - self._length()
+
+    def _length(self) -> int:
+        history = self._replayer.workspaces[LEAD].history
+        return sum(starmap(self._grader.rules.cost, pairwise(map(history.state_at, history.revisions_to(-1)))))
 
     def _fewest_moves(self) -> int | None:
         known, start = self._shared.fewest_moves, self._replayer.workspaces[LEAD].history[0].state

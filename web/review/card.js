@@ -44,6 +44,12 @@ const KIND_NAMES = { dead: "on a dead board", solvable: "still solvable" };
 /** @param {string} name @param {Child} value @param {string} note */
 const drawFigure = (name, value, note) => h("div", {}, h("dt", {}, name), h("dd", {}, value, h("small", {}, note)));
 
+/** @param {Scorecard} card */
+function drawScore({ score, score_at_least, score_note }) {
+  const figure = score === null ? ["No score"] : [score_at_least && "at least ", h("b", {}, String(score)), " of 100"];
+  return h("dl", "card-score", h("dt", {}, "Score"), h("dd", "points", ...figure), h("dd", "hint", score_note));
+}
+
 /** @param {BranchScorecard} card @param {ExplorerReview | undefined} explorer @param {Child} worstMove @param {boolean} graded */
 function drawBranch(
   { branch, moves, refused, grades, dead_moves, solvable_moves: solvable },
@@ -124,6 +130,7 @@ export function drawCard({ card, metric, explorers, complete, caveat }, timeline
     "section",
     "report-card",
     h("h2", {}, "Report card"),
+    drawScore(card),
     h(
       "dl",
       "figures",

@@ -108,6 +108,8 @@ def _print(found: "Review", every_move: bool, *, from_file: bool) -> None:
     card = found.card
     out.print(plain(f"{found.level}, run {found.run}", "bold"))
     out.print(plain(found.summary), soft_wrap=True)
+    score = "No score" if card.score is None else f"Score: {'at least ' * card.score_at_least}{card.score} of 100"
+    out.print(plain(f"{score}. {card.score_note}"), soft_wrap=True)
     if found.caveat:
         out.print(plain(found.caveat, "dim"), soft_wrap=True)
     if found.metric != "moves" and card.par is not None:  # Otherwise the summary has given these.

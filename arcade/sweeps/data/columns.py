@@ -106,11 +106,23 @@ class _Run(Keys):
     par: int | None = None
     """The fewest moves that solve the level, if that was proved."""
     metric: str | None = None
-    """The unit of every distance: `pushes` in Sokoban, and otherwise `moves`."""
+    """The unit of every distance: `pushes` in Sokoban, `actions` in a 3D room, and otherwise `moves`."""
     start_distance: int | None = None
     """To the goal, if that was proved."""
     end_distance: int | None = None
     """The same after the lead's last move. Empty on a lost board."""
+    score: int | None = None
+    """The [report card's](../traces.md#score), from 0 to 100. Empty when it would not be fair to give one."""
+    score_at_least: bool | None = None
+    """Whether par was not proved, so that the true score may be higher."""
+    par_lower_bound: int | None = None
+    """The par that the score uses, in `metric`. It is `start_distance` when that was proved."""
+    length: int | None = None
+    """`moves`, in `metric`."""
+    undone: int | None = None
+    """What the lead took back on the real board, in `metric`."""
+    wrong_attempts: int | None = None
+    """`refused`, and in a web task the wrong answers on explorers' copies."""
     fatal: bool | None = None
     """Whether the lead left a board unsolvable. Empty if no search could tell."""
     fatal_move: int | None = None

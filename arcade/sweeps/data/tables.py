@@ -18,6 +18,7 @@ Cells = dict[str, Any]
 """Some of a row's columns."""
 
 DIGITS = 12
+_SCORED = ("score", "score_at_least", "par_lower_bound", "length", "undone", "wrong_attempts")
 _GRADED = [name for name in MoveRow.model_fields if name in GradedMove.model_fields]
 
 
@@ -95,6 +96,7 @@ def _findings(review: Review | None) -> Cells:
     return {
         "par": review.card.par,
         "metric": review.metric,
+        **{name: getattr(review.card, name) for name in _SCORED},
         **_distances(review.card.par_length, review.moves),
         "fatal": "fatal_move" in categories or (None if "fatal_move" in review.undecided else False),
         "fatal_move": review.fatal_move,
