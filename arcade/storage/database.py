@@ -15,6 +15,7 @@ from sqlalchemy.pool import ConnectionPoolEntry
 
 from arcade.errors import StorageError
 from arcade.storage.errors import INSTALL_POSTGRES_EXTRA, cause_of
+from arcade.storage.tables import metadata
 
 POSTGRES_DEFAULTS = {
     "client_encoding": "utf8",
@@ -99,9 +100,20 @@ def _migrate(engine: Engine) -> None:
             # Another machine may be starting too, and shares no folder. Its migration may take a while.
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
-        is_new = not inspect(connection).has_table("alembic_version")
-        if is_new or connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() != _newest():
+        if not inspect(connection).has_table("alembic_version"):
+            _create(connection)
+        elif connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() != _newest():
             _upgrade(connection)
+
+
+def _create(connection: Connection) -> None:
+    """What the migrations would make, in a tenth of their time."""
+    metadata.create_all(connection, checkfirst=False)
+    connection.exec_driver_sql(
+        "CREATE TABLE alembic_version"
+        " (version_num VARCHAR(32) NOT NULL, CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
+    )
+    connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{_newest()}')")
 
 
 def _newest() -> str:

@@ -3,9 +3,7 @@ from contextlib import closing
 from functools import partial
 
 import pytest
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import create_engine, insert, select
+from sqlalchemy import insert, select
 
 from arcade import pools
 from arcade.external.leaderboard import level_leaderboards, level_leaderboards_json
@@ -23,6 +21,7 @@ from puzzles.core.solver import SearchLimits
 from puzzles.registry import find_level
 from puzzles.solving.check import solve_level
 from tests.support.games import JIGSAW, WAREHOUSE, open_test_runtime
+from tests.support.migrations import migrate_to
 
 TOKEN = new_agent_token()
 ROOM = "escape/the-clockwork-mouse"
@@ -158,13 +157,7 @@ async def test_runs_of_the_first_release_stay_listed_with_their_tries_and_nobody
     await guess_on_a_snapshot(runtime, 5)
     await play(runtime, "Guesser", "look", level=ROOM)
     await play(runtime, "Guesser", "look", level=ROOM, lessons=False)
-    old = tmp_path / "old"
-    old.mkdir()
-    with (engine := create_engine(f"sqlite:///{old}/arcade.db")).begin() as db:
-        config = Config(attributes={"connection": db})
-        config.set_main_option("script_location", "arcade.storage:migrations")
-        command.upgrade(config, "8")
-    engine.dispose()
+    migrate_to("8", old := tmp_path / "old")
     with closing(sqlite3.connect(old / "arcade.db")) as db, db:
         db.execute("ATTACH ? AS new", [str(tmp_path / "arcade.db")])
         for name in ("runs", "events"):

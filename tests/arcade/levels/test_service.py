@@ -5,18 +5,16 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-from alembic import command
-
 from arcade import pools
 from arcade.levels.service import LevelService
 from arcade.levels.upload_reader import UploadOptions
 from arcade.levels.uploads import add_upload
 from arcade.quotas import OPERATOR
 from arcade.storage import pars, retention, uploads
-from arcade.storage.database import open_database
 from arcade.storage.store import open_store
 from puzzles.files import read_collection
 from puzzles.registry import find_level
+from tests.support.migrations import migrate_to
 from tests.support.samples import COLLECTION, written
 
 
@@ -53,11 +51,8 @@ async def test_a_stored_par_is_not_given_to_another_board_with_the_same_id(tmp_p
         assert await pars.of_level(store, replace(other, id=level.id)) == {}
 
 
-async def test_an_upload_from_before_problems_and_cuts_were_kept_opens_whole(tmp_path, monkeypatch):
-    upgrade = command.upgrade
-    with monkeypatch.context() as older:
-        older.setattr(command, "upgrade", lambda config, _: upgrade(config, "14"))
-        open_database(tmp_path).dispose()
+async def test_an_upload_from_before_problems_and_cuts_were_kept_opens_whole(tmp_path):
+    migrate_to("14", tmp_path)
     with closing(sqlite3.connect(tmp_path / "arcade.db")) as db, db:
         db.execute("INSERT INTO uploads VALUES ('u1', '', 'cat.png', 'jigsaw', 1, 0, 9, 0)")
         cut = '{"rows": 4, "cols": 4, "reference": false}'

@@ -44,8 +44,7 @@ def test_a_missing_driver_is_named_with_how_to_install_it(tmp_path, monkeypatch)
         open_database(tmp_path, "postgres://me@127.0.0.1:1/arcade")
 
 
-def test_a_database_that_is_up_to_date_opens_without_loading_the_migrations(tmp_path):
-    open_database(tmp_path).dispose()
+def test_a_new_database_opens_and_opens_again_without_loading_the_migrations(tmp_path):
     code = "import sys, pathlib; from arcade.storage.database import open_database; "
-    code += "open_database(pathlib.Path(sys.argv[1])); print('alembic' in sys.modules)"
+    code += "[open_database(pathlib.Path(sys.argv[1])) for _ in range(2)]; print('alembic' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "False\n"

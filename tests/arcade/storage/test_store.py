@@ -5,7 +5,6 @@ import json
 from dataclasses import replace
 
 import pytest
-from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event, func, select, update
@@ -37,6 +36,7 @@ from arcade.storage.transaction import transaction
 from puzzles.files import Entry
 from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, JIGSAW, WAREHOUSE
+from tests.support.migrations import migrate_to, schema_of
 from tests.support.service import TIMEOUT_SECONDS
 from tests.support.traces import stored_lines
 
@@ -105,16 +105,14 @@ class TestStore:
             yield other
 
     @pytest.mark.parametrize("revision", ["1", "6", "head"])
-    def test_migrations_from_any_revision_make_the_tables_that_the_code_expects(
-        self, tmp_path, url, monkeypatch, revision
-    ):
-        folder, upgrade = tmp_path / "100% new, with spaces?", command.upgrade
-        with monkeypatch.context() as older:
-            older.setattr(command, "upgrade", lambda config, _: upgrade(config, revision))
-            open_database(folder, url).dispose()
-        engine = open_database(folder, url)
-        with engine.connect() as db:
+    def test_migrations_from_any_revision_make_the_tables_that_a_new_database_has(self, tmp_path, url, revision):
+        migrate_to(revision, folder := tmp_path / "100% new, with spaces?", url)
+        migrated = schema_of(engine := open_database(folder, url))
+        with engine.begin() as db:
             assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
+            tables.metadata.drop_all(db)
+            db.exec_driver_sql("DROP TABLE alembic_version")
+        assert schema_of(open_database(folder, url)) == migrated
         engine.dispose()
 
     async def test_a_newer_database_is_refused(self, store, tmp_path, url):
