@@ -1,5 +1,6 @@
 """Plug-in agents for tests: a function registered in this process, or the example as an installed package."""
 
+import sys
 import tomllib
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,9 +16,11 @@ MODEL = "anthropic:claude-haiku-5-5"
 def register(monkeypatch, function, name="mine", version="1.0"):
     """As if a package had this entry point. With None for the function, as if none had."""
     package = SimpleNamespace(name="research", version=version, files=None)
-    points = (
-        {name: SimpleNamespace(name=name, module=__name__, load=lambda: function, dist=package)} if function else {}
-    )
+    # A top-level module, since a plug-in's version is a hash of its whole package.
+    module = SimpleNamespace(__name__=Path(__file__).stem, __file__=__file__)
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    point = SimpleNamespace(name=name, module=module.__name__, load=lambda: function, dist=package)
+    points = {name: point} if function else {}
     for attribute, value in {"_installed": points, "_loaded": {}, "_problems": {}}.items():
         monkeypatch.setitem(vars(AGENTS), attribute, value)
 
