@@ -159,11 +159,11 @@ def tools() -> Iterator[str]:
             yield from (f"### {literal(spec.name)}", spec.description, fields(spec.schema))
 
     lead, explorer = (
-        dict.fromkeys(tool for by_cursor in (False, True) for tool in tools_for(role, "team", by_cursor, False))
+        dict.fromkeys(tool for by_cursor in (False, True) for tool in tools_for(role, "team", by_cursor, False, True))
         for role in ("lead", "explorer")
     )
     yield "# Tools"
-    yield "These are the texts that agents read. A run offers only the tools that its mode and family allow."
+    yield "These are the texts that agents read. A run offers only the tools that its mode, family and memory allow."
     yield from ("## Lead and explorers", *describe(spec_of(tool) for tool in lead if tool in explorer))
     yield from ("## Lead only", *describe(spec_of(tool) for tool in lead if tool not in explorer))
     yield from ("## Explorers only", *describe(spec_of(tool) for tool in explorer if tool not in lead))

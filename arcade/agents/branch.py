@@ -86,6 +86,12 @@ class Branch:
         return self.name == LEAD
 
     @property
+    def recalled(self) -> tuple[str, ...]:
+        """An explorer knows only its question."""
+        recall = self.journal.totals.recall
+        return recall.lines if recall and self.is_lead else ()
+
+    @property
     def waits(self) -> Waits:
         return self.journal.delays.of(self.name)
 

@@ -90,6 +90,15 @@ class RunContext:
         return self.branches.lead.session.spec
 
     @property
+    def keeps_memory(self) -> bool:
+        return self.branches.lead.journal.totals.learning is not None
+
+    @property
+    def tool_terms(self) -> tuple[Mode, bool, bool, bool]:
+        """All but the role that decides which tools a player has."""
+        return self.mode, self.spec.by_cursor, self.spec.checked, self.keeps_memory
+
+    @property
     def seconds_left(self) -> float:
         """For the branches that are playing now."""
         return (self.exploration or self).clock.left

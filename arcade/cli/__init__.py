@@ -10,7 +10,20 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from arcade.cli.commands import bench, doctor, extension, levels, results, review, run, runs, serve, solve, traces
+from arcade.cli.commands import (
+    bench,
+    doctor,
+    extension,
+    levels,
+    memory,
+    results,
+    review,
+    run,
+    runs,
+    serve,
+    solve,
+    traces,
+)
 from arcade.cli.host_keys import host_keys
 from arcade.cli.render.console import print_error
 from arcade.cli.validation import Commands, explain_options
@@ -33,6 +46,7 @@ for command in (
     runs.runs,
     runs.stop,
     runs.delete,
+    memory.memory,
     review.review,
     traces.verify,
     run.fork,

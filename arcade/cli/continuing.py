@@ -85,8 +85,8 @@ class EndedRun:
         limits = config.limits.model_dump() | changes
         caps = {name: value for name, value in limits.items() if value != RunLimits.model_fields[name].default}
         if credentials is None:
-            return {**caps}
-        options = {name: getattr(config, name) for name in ("agent", *MODEL_OPTIONS, *EXPLORER_OPTIONS)}
+            return {"remember": config.remember, **caps}
+        options = {name: getattr(config, name) for name in ("agent", "remember", *MODEL_OPTIONS, *EXPLORER_OPTIONS)}
         options["base_url"] = None if credentials.base_url == credentials.spec.address else credentials.base_url
         options["workspace_id"] = credentials.workspace_id
         if self.end.fault == "needs_workspace":

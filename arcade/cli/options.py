@@ -19,10 +19,11 @@ from arcade.providers.registry import WORKSPACE_VARIABLE
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
-SERVICE_ONLY = ("agent_name", "agent_token", "unattended")
+SERVICE_ONLY = ("agent_name", "agent_token", "memory_token", "unattended")
 _PRESENTATION: dict[str, dict[str, Any]] = {
     "at": {"metavar": "SEQ|fatal"},
     "base_url": {"metavar": "URL"},
+    "remember": {"metavar": "NAME"},
     "price": {"metavar": "IN,OUT[,READ,WRITE]"},
     "explorer_base_url": {"metavar": "URL"},
     "explorer_price": {"metavar": "IN,OUT[,READ,WRITE]"},

@@ -56,6 +56,7 @@ async def _play(plan: Plan, workspace_id: str | None, as_json: bool) -> EndedRun
         run = await create_run(runtime, OPERATOR, start, *entrant)
         named = {"id": run.id, "level": start.level.id, "agent": config.agent, "mode": config.mode}
         named |= {"explorer_agent": config.explorer_agent} if config.explorer_agent else {}
+        named |= {"memory": recall.name} if (recall := run.journal.totals.recall) else {}
         named |= {"parent": start.fork.run} if start.fork else {}
         if config.agent_kind == "external":
             if as_json:

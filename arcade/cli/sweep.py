@@ -140,6 +140,8 @@ def _print_end(sweep: SweepSummary) -> None:
             "Until they finish, runs that share their secret seeds cannot be reviewed or exported. "
             f"To give them up: arcade stop {sweep.id} --abandon-failed"
         )
+    elif sweep.failed_in_order:
+        print_status(f"To go on without them: arcade stop {sweep.id} --abandon-failed")
     if sweep.state == "out_of_budget":
         print_status(f"The cap of ${sweep.max_cost:g} was reached. Raise max_cost, and the same command continues.")
     elif sweep.state != "finished":
@@ -169,6 +171,7 @@ def _describe_entry(plan: Plan, entry: Entry) -> dict[str, Any]:
         # With helpers it depends on the sandbox, which a dry run does not open.
         "id": None if has_helpers(config.mode) else entry.id,
         "lessons": config.lessons,
+        "remember": bool(config.remember),
         **config.model_dump(mode="json", include={"agent", "mode", "observation", "effort", "base_url", "limits"}),
         "price": price and price.model_dump(),
         "variant": entry.variant,
@@ -186,7 +189,7 @@ def _row(entry: Mapping[str, Any]) -> list[str]:
         mark for source, mark in PRICE_MARKS.items() if source in sources and (source != "free" or len(sources) == 1)
     )
     most = rough_dollars(entry["max_cost_usd"]) + next(marks, "")
-    mode = entry["mode"] + ("" if entry["lessons"] else ", no lessons")
+    mode = entry["mode"] + ("" if entry["lessons"] else ", no lessons") + (", memory" if entry["remember"] else "")
     agent = entry["variant"] or agent_label(entry["agent"], kind_of(entry["agent"]))
     return [agent, mode, entry["observation"] or "default", f"{entry['runs']:,}", most]
 

@@ -24,7 +24,7 @@ from arcade.sweeps.execution.visitors import VisitorSweeps
 from arcade.version import VERSION
 
 RESOURCES = (
-    *("catalog", "levels", "uploads", "runs", "races", "sweeps", "sweep_data"),
+    *("catalog", "levels", "uploads", "builder", "runs", "races", "sweeps", "sweep_data", "memories"),
     *("external", "traces", "teaching", "metrics"),
 )
 """The API's modules in `arcade.http.routes`, in the order of its reference."""

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, Field, TypeAdapter
 
+from arcade.journal.memory import Entries, EntryText, Recall
 from arcade.journal.prompts import Prompts
 from arcade.journal.values import (
     AGENT_PATTERN,
@@ -124,6 +125,8 @@ class RunStarted(BaseEvent):
     """How the players see the board."""
     lessons: bool = Field(default=True, exclude_if=bool)
     """Whether players are reminded of their refused and repeated actions. Left out, they are."""
+    memory: Recall | None = optional()
+    """What it recalled of earlier runs. Such a run is never ranked with those that had no memory."""
     prompts_hash: Annotated[str, Field(max_length=100)] | None
     """Of the prompts, rules and tools that this kind of agent gets in this mode, in any built-in puzzle."""
     prompts: Prompts | None = optional()
@@ -138,6 +141,10 @@ class RunStarted(BaseEvent):
     """The opening board, as the page draws it. Its keys depend on the family."""
     scene_hash: SceneHash | None = optional()
     """Only in a live world, whose scenes no replay can check. It puts the scene under the digest."""
+
+    @property
+    def keeps_memory(self) -> bool:
+        return self.memory is not None and not self.memory.inherited
 
 
 class Resumed(BaseEvent):
@@ -245,6 +252,13 @@ class Checkpoint(Effect):
     hypothesis: str | None = optional()
     confidence: Annotated[float, Field(ge=0, le=1)] | None = optional()
     """The player's stated confidence in the hypothesis."""
+
+
+class Remembered(Effect):
+    """The lead wrote a lesson for later runs. It enters the memory when the run ends."""
+
+    type: Literal["remembered"] = "remembered"
+    lesson: EntryText
 
 
 class Moved(Effect):
@@ -394,6 +408,8 @@ class RunFinished(Effect):
     """Whether it was the explorers' own model or key that ended it, and not the lead's."""
     retry_after: Annotated[float, Field(ge=0)] | None = optional()
     """The seconds that the provider asked to wait."""
+    kept: Entries | None = optional()
+    """What it added to its memory: its lessons, and a note on how it went. A run that called no tool adds nothing."""
     secret_seed: str | None
     """The level's secret seed. Runs that share one have null here until the last of them has ended."""
 
@@ -407,6 +423,7 @@ Event = Annotated[
     | ToolReturned
     | Observed
     | Checkpoint
+    | Remembered
     | Moved
     | Rejected
     | Rewound

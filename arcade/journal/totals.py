@@ -6,6 +6,8 @@ from collections.abc import Container, Iterable
 from datetime import UTC, datetime
 
 from arcade.journal import events as ev
+from arcade.journal.learning import Learning
+from arcade.journal.memory import Recall
 from arcade.journal.values import LEAD, Cause, Fault, LostTime, Outcome, PlayedBy, Price, Reservation, Usage
 
 
@@ -34,6 +36,9 @@ class RunTotals:
         self.assisted = False
         """Whether a person moved, or the real board was rewound."""
         self.hints = 0
+        self.recall: Recall | None = None
+        self.learning: Learning | None = None
+        """Set if the run keeps a memory."""
         self.cut_offs = 0
         self.faults = 0
         self.lost = LostTime()
@@ -77,6 +82,8 @@ class RunTotals:
             self._unadopted[event.adopted] -= 1
 
     def _add_other(self, event: ev.Event) -> None:
+        if self.learning:
+            self.learning.add(event)
         match event:
             case ev.Prompted():
                 self.calls, self.open[event.call] = event.call, event.reservation
@@ -89,6 +96,8 @@ class RunTotals:
                 self._priced = event.price is not None or event.agent_kind in ("planner", "plugin")
                 self._external = event.agent_kind == "external"
                 self._callers = {"agent"} if event.agent_name else set()
+                self.recall = event.memory
+                self.learning = Learning(event.level) if event.keeps_memory else None
             case ev.Resumed():
                 self._carry_over()
                 self.price, self.explorer_price = event.price, event.explorer_price
@@ -213,6 +222,7 @@ class RunTotals:
             cost_at_most=self.cost_at_most,
             cut_offs=self.cut_offs,
             faults=self.faults,
+            kept=self.learning.kept(outcome, self.moves) if self.learning and self.tool_calls else None,
             secret_seed=seed,
         )
 

@@ -50,6 +50,11 @@ def without_key(text: str, key: str) -> str:
         re.purge()  # Its cache would keep the key after the run.
 
 
+def holds_part_of(text: str, key: str) -> bool:
+    """Whether the text holds the key, or any long part of it."""
+    return any(key[at : at + MIN_SECRET_LENGTH] in text for at in range(len(key) - MIN_SECRET_LENGTH + 1))
+
+
 def _may_hold_key(text: str, key: str) -> bool:
     return len(key) >= MIN_SECRET_LENGTH and max(re.split(r"[^A-Za-z0-9]", key), key=len) in text
 

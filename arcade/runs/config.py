@@ -17,6 +17,7 @@ from pydantic import (
 from arcade.agents.registry import AGENTS, installed_plugin, plugin_problem, plugins
 from arcade.journal.agent_tokens import AgentToken
 from arcade.journal.events import MAX_HINT
+from arcade.journal.memory import MEMORY_KINDS, MemoryName
 from arcade.journal.prompts import Prompts
 from arcade.journal.values import (
     AGENT_PATTERN,
@@ -43,6 +44,7 @@ from puzzles.core.world import ObservationKind
 
 WorkspaceId = Annotated[str, Field(max_length=200)]
 Address = Annotated[str, Field(max_length=2_000)]
+MemoryToken = Annotated[str, Field(min_length=32, max_length=200, pattern=r"^[!-~]+$")]
 Temperature = Annotated[float, Field(ge=0, le=2), BeforeValidator(no_boolean)]
 TopP = Annotated[float, Field(gt=0, le=1), BeforeValidator(no_boolean)]
 MODEL_OPTIONS = ("effort", "temperature", "top_p", "base_url", "workspace_id", "price")
@@ -86,6 +88,10 @@ class RunConfig(Record):
     """How the players see the board. The family's default when left out."""
     lessons: bool = Field(default=True, exclude_if=bool)
     """Remind players of their refused and repeated actions, in families that keep track of them."""
+    remember: MemoryName | None = optional()
+    """A memory to recall at the start, and to keep lessons and notes in. What is recalled is in the run's journal."""
+    memory_token: MemoryToken | None = Field(default=None, exclude=True, repr=False)
+    """A secret of your own making, which owns your memories. A public service needs one with `remember`."""
     effort: Effort | None = None
     """How hard the model thinks. The provider's default when left out."""
     temperature: Temperature | None = optional()
@@ -161,6 +167,13 @@ class RunConfig(Record):
             raise ValueError(f"only the agent {EXTERNAL} takes an agent_name")
         if self.agent_token and not self.agent_name:
             raise ValueError("an agent_token needs an agent_name")
+        return self
+
+    @model_validator(mode="after")
+    def _can_remember(self) -> Self:
+        if self.remember and self.agent_kind not in MEMORY_KINDS:
+            why = "reads no text" if self.agent == PLANNER else "keeps its own notes"
+            raise ValueError(f"the agent {self.agent} {why}, so it takes no memory. Choose a model or a plug-in agent")
         return self
 
     @property
@@ -252,7 +265,14 @@ def run_options(*names: str, nullable: bool = False) -> Any:
         kind = option_type(name)
         default = None if nullable else field.default
         fields[name] = kind | None if nullable else kind, Field(default, description=field.description)
-    return create_model("RunOptions", __base__=Record, **fields)
+    return record_type("RunOptions", fields)
+
+
+def record_type(name: str, fields: dict[str, Any]) -> Any:
+    """A `Record` that has no source. Pydantic would search every frame for its docstrings, for 50 ms each time."""
+    model = create_model(name, __base__=Record, __cls_kwargs__={"use_attribute_docstrings": False}, **fields)
+    model.model_config = Record.model_config  # Its subclasses do have docstrings.
+    return model
 
 
 _FORK_OPTIONS = run_options(*(name for name in RunConfig.model_fields if name != "agent_token"), nullable=True)
@@ -263,6 +283,8 @@ class ForkRequest(_FORK_OPTIONS):  # type: ignore[misc, valid-type]
 
     So is the agent, with its effort, its sampling and its explorers' model. Each prompt is inherited on its own: null
     brings back the built-in one, and empty `prompts` all of them.
+
+    Without `remember`, it gets a copy of what its parent recalled and had learned, and keeps nothing.
     """
 
     at: Annotated[int, Field(ge=1)] | Literal["fatal"] | None = None

@@ -11,6 +11,7 @@ from arcade.agents.branches import Branches
 from arcade.agents.prompts.hashing import prompts_hash
 from arcade.errors import BadInput
 from arcade.journal.events import RunStarted
+from arcade.journal.memory import Recall
 from arcade.journal.paths import model_name
 from arcade.journal.values import LEAD, LevelRecord, Role, Roles, RunLimits, has_explorers, split_agent
 from arcade.live.family import live_family
@@ -20,6 +21,7 @@ from arcade.quotas import Visitor
 from arcade.runs.config import RunConfig
 from arcade.runs.entrant import Entrant
 from arcade.runs.memory import max_public_explorers, run_bytes
+from arcade.runs.recall import recall_for
 from arcade.runs.run import Attempt, Run, Save, SeededLevel, new_run_id
 from arcade.runs.runtime import Runtime
 from arcade.sessions.protocol import Session
@@ -89,6 +91,7 @@ async def save_runs(
         for number, entrant in enumerate(entrants, 1):
             with naming(f"Entrant {number}") if len(entrants) > 1 else nullcontext():
                 config = _within_quota(entrant.config, visitor)
+                recall, memory_owner = await recall_for(store, visitor, start, config, attempt)
                 if resumed:
                     sessions = resumed.open_sessions(settings, visitor)
                 else:
@@ -98,11 +101,11 @@ async def save_runs(
                 if visitor.is_public and has_explorers(config.mode):
                     config = _within_explorers(config, max_public_explorers(sessions[LEAD].scene))
                 entrant = entrant._replace(config=config)
-                started = await asyncio.to_thread(_first_event, start, entrant, sessions[LEAD])
-            prepared.append((entrant, sessions, started))
+                started = await asyncio.to_thread(_first_event, start, entrant, sessions[LEAD], recall)
+            prepared.append((entrant, sessions, started, memory_owner))
 
         now, runs, rows = datetime.now(UTC), [], []  # The clocks start together, however long each board took to build.
-        for entrant, sessions, started in prepared:
+        for entrant, sessions, started, memory_owner in prepared:
             started = started.model_copy(update={"at": now, "run": attempt.run if attempt else started.run})
             events = resumed.first_events(started) if resumed else [started]
             pictures = resumed.pictures if resumed else sessions[LEAD].spec.scene_pictures
@@ -111,7 +114,7 @@ async def save_runs(
             branches.lead.notes += start.fork.notes if start.fork else ()
             memory_mb = visitor.memory_mb(run_bytes(started, sessions[LEAD].spec.scene_pictures))
             runs.append(Run(start, entrant, visitor, attempt, branches, memory_mb, new_token()))
-            rows.append(_row(runs[-1], started, batch))
+            rows.append(_row(runs[-1], started, batch, memory_owner))
 
         with ExitStack() as reserved:
             if driven := [run for run in runs if run.needs_driver]:
@@ -124,7 +127,7 @@ async def save_runs(
     return runs
 
 
-def _row(run: Run, started: RunStarted, batch: Batch) -> NewRun:
+def _row(run: Run, started: RunStarted, batch: Batch, memory_owner: str | None) -> NewRun:
     start, config = run.start, run.config
     return NewRun(
         started,
@@ -136,6 +139,7 @@ def _row(run: Run, started: RunStarted, batch: Batch) -> NewRun:
         unattended=config.unattended,
         agent_token=config.agent_token,
         visitor=run.visitor.key,
+        memory_owner=memory_owner,
     )
 
 
@@ -181,10 +185,11 @@ async def _open_lead_session(start: SeededLevel, config: RunConfig, settings: Se
     return await open_live_session(family, world, kind, moves, start.seen)
 
 
-def _first_event(start: SeededLevel, entrant: Entrant, lead: Session) -> RunStarted:
+def _first_event(start: SeededLevel, entrant: Entrant, lead: Session, recall: Recall | None) -> RunStarted:
     """This loads prices, so it runs in a thread."""
     config, credentials, roles = entrant.config, entrant.credentials, _roles(entrant)
     entrant.refuse_keys_in_public_text()
+    entrant.refuse_keys_in_memory(recall)
     return RunStarted(
         run=new_run_id(),
         level=LevelRecord.of(start.level),
@@ -194,12 +199,13 @@ def _first_event(start: SeededLevel, entrant: Entrant, lead: Session) -> RunStar
         agent=model_name(config.agent),
         agent_kind=config.agent_kind,
         plugin=config.plugin,
-        prompts_hash=prompts_hash(config.agent_kind, config.mode, config.prompts),
+        prompts_hash=prompts_hash(config.agent_kind, config.mode, config.prompts, memory=recall is not None),
         prompts=config.prompts,
         agent_name=config.agent_name,
         mode=config.mode,
         observation=lead.spec.observation,
         lessons=config.lessons,
+        memory=recall,
         effort=config.effort,
         base_url=credentials and credentials.base_url,
         limits=config.limits,

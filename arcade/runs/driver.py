@@ -21,8 +21,10 @@ from arcade.errors import OverLimit, SessionFailed, StorageError
 from arcade.journal.events import Hint
 from arcade.journal.paths import without_paths
 from arcade.journal.values import has_helpers, split_agent
+from arcade.quotas import MEGABYTE
 from arcade.runs.helpers import wait_for_sandbox
 from arcade.runs.run import Run
+from arcade.storage.memories import size_of
 from arcade.storage.runs import WriteConflict
 from puzzles.core.world import FamilyError
 from sandbox.protocol import Sandbox
@@ -67,6 +69,8 @@ class RunDriver:
                 ending = self._ending(await _cancel(adopting)) or ending
             # A shared seed is not this run's to publish.
             finish_run(context, ending, None if run.start.shared_as else run.start.seed)
+            if (end := run.journal.totals.end) and end.kept and not run.attempt:
+                run.visitor.spend("storage_mb", size_of(end.kept) / MEGABYTE)
             try:
                 await run.journal.flush()
             except WriteConflict:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
+from arcade.journal.memory import Recall
 from arcade.providers.credentials import Credentials, InvalidCredentials, Keys
-from arcade.providers.redaction import MIN_SECRET_LENGTH
+from arcade.providers.redaction import MIN_SECRET_LENGTH, holds_part_of
 from arcade.runs.config import RunConfig
 from arcade.runs.models import ModelChoice
 
@@ -56,9 +57,11 @@ class Entrant(NamedTuple):
 
     def holds_key(self, text: str) -> bool:
         """Whether the text holds one of its keys, or any long part of one."""
-        keys = (credentials.key.get_secret_value() for _, credentials in self.models)
-        parts = (key[at : at + MIN_SECRET_LENGTH] for key in keys for at in range(len(key) - MIN_SECRET_LENGTH + 1))
-        return any(part in text for part in parts)
+        return any(holds_part_of(text, credentials.key.get_secret_value()) for _, credentials in self.models)
+
+    def refuse_keys_in_memory(self, recall: Recall | None) -> None:
+        if recall and any(map(self.holds_key, (recall.name, *recall.lines))):
+            raise InvalidCredentials("The memory holds a key, and what is recalled is public. Take the key out.")
 
     def refuse_keys_in_public_text(self) -> None:
         """Prompts and addresses are journalled, and are sent to both roles' servers."""

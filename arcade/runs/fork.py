@@ -2,12 +2,15 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from arcade import pools
 from arcade.agents.notes import format_checkpoint, format_hint, format_report
 from arcade.errors import BadInput
 from arcade.journal import events as ev
+from arcade.journal.learning import Learning
+from arcade.journal.memory import MEMORY_KINDS, Recall, merged
 from arcade.journal.values import LEAD, Fork, has_explorers, kind_of
 from arcade.providers.registry import PROVIDERS
 from arcade.quotas import Visitor
@@ -36,7 +39,11 @@ async def plan_fork(
     start, started = await run_quick_job(
         pools.FORKS, visitor, runtime.store, _plan, parent.id, request.at, request.branch
     )
-    return start, _config(request, started)
+    config = _config(request, started)
+    if start.inherited_memory and config.agent_kind not in MEMORY_KINDS:
+        # It reads none of it, but its board was reached with a memory, so it is still marked.
+        start = replace(start, inherited_memory=start.inherited_memory.model_copy(update={"entries": ()}))
+    return start, config
 
 
 def _plan(
@@ -53,9 +60,11 @@ def _plan(
 def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
     notes: dict[str, deque[tuple[int, str]]] = defaultdict(lambda: deque(maxlen=MAX_NOTES))
     """With their events' numbers, by the branch that gets them. Every branch gets the lead's."""
+    learning = Learning(trace.started.level)
 
     def noted() -> Iterator[ev.Event]:
         for event in trace.events:
+            learning.add(event)
             if event.type == "checkpoint":
                 notes[event.branch].append((event.seq, format_checkpoint(event)))
             elif event.type == "branch_reported":
@@ -70,7 +79,9 @@ def _start_of(trace: Trace, seq: int, asked: str | None) -> SeededLevel:
     latest = (*(started.fork.notes if started.fork else ()), *own)[-MAX_NOTES:]
     fork = Fork(run=started.run, seq=seq, branch=branch, moves=replayer.moves_from_the_start(branch), notes=latest)
     seen = replayer.view.world.scene(replayer.workspaces[branch].state) if replayer.recording else None
-    return SeededLevel(trace.level, trace.seed, fork, seen=seen)
+    recall = started.memory
+    memory = recall and Recall(name=recall.name, entries=merged(recall.entries, learning.lessons), inherited=True)
+    return SeededLevel(trace.level, trace.seed, fork, seen=seen, inherited_memory=memory)
 
 
 def _config(request: ForkRequest, started: ev.RunStarted) -> RunConfig:

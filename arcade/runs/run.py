@@ -7,6 +7,7 @@ from functools import partial
 
 from arcade.agents.branches import Branches
 from arcade.agents.budget import SharedBudget
+from arcade.journal.memory import Recall
 from arcade.journal.values import Fork
 from arcade.live.world import LiveWorld
 from arcade.quotas import Visitor
@@ -37,6 +38,8 @@ class SeededLevel:
     """In a fork of a live world, the parent's scene at that point."""
     world: LiveWorld | None = None
     """A live world that exists already, such as a person's tab."""
+    inherited_memory: Recall | None = None
+    """In a fork, what its parent recalled and had learned at that point."""
 
     @property
     def inherited_moves(self) -> tuple[str, ...]:
@@ -52,6 +55,8 @@ class Attempt:
     save: Save
     shared_budget: SharedBudget = field(default_factory=SharedBudget)
     resumed: ResumedAttempt | None = None
+    recall: Recall | None = None
+    """What its entry's earlier trials left, if it plays with a memory."""
 
 
 @dataclass(frozen=True)

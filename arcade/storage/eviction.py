@@ -9,10 +9,10 @@ from sqlalchemy import ColumnElement, Connection, Table, exists, func, select
 
 from arcade.settings import Retention
 from arcade.storage import retention
-from arcade.storage.retention import CREATED_AT, IS_SEPARATE_RUN, LAST_PLAYED_AT
+from arcade.storage.retention import CREATED_AT, IS_SEPARATE_RUN, LAST_PLAYED_AT, is_published
 from arcade.storage.store import Store
 from arcade.storage.sweeps.workers import is_live_worker_of
-from arcade.storage.tables import runs, sweeps, uploads
+from arcade.storage.tables import memories, runs, sweeps, uploads
 from arcade.storage.transaction import transaction
 
 ABANDONED_SECONDS = 900
@@ -63,6 +63,8 @@ async def evict(store: Store, periods: Retention, down_to_bytes: float, *, from_
             await retention.delete_sweep(store, ids[0])
         elif table is uploads:
             await retention.delete_upload(store, ids[0])
+        elif table is memories:
+            await retention.delete_memories(store, memories.c.id.in_(ids))
         else:
             await retention.delete_runs(store, where & runs.c.id.in_(ids))  # A game may have been taken up meanwhile.
         stored[visitor] -= size
@@ -79,7 +81,9 @@ def _next_to_evict(
         having = set(db.scalars(select(table.c.visitor).where(where, table.c.visitor.in_(visitors)).distinct()))
         if visitor := next((one for one in visitors if one in having), None):
             sizes = select(table.c.id, _size(table)).where(where, table.c.visitor == visitor)
-            batch = retention.first_batch(db, sizes.order_by(CREATED_AT[table]), wanted_bytes if table is runs else 0)
+            batch = retention.first_batch(
+                db, sizes.order_by(CREATED_AT[table]), wanted_bytes if table in (runs, memories) else 0
+            )
             return _Evictable(table, where), visitor, list(batch), sum(batch.values())
     return None
 
@@ -106,8 +110,9 @@ def _in_order_of_eviction(periods: Retention) -> Iterator[_Evictable]:
         (runs, IS_SEPARATE_RUN & has_ended),
         (sweeps, ~exists().where(is_live_worker_of(sweeps.c.id))),
         (uploads, uploads.c.id.is_not(None)),
+        (memories, memories.c.id.is_not(None)),
     ]
     for kinds in (finished, [(runs, IS_SEPARATE_RUN & is_abandoned)]):
         for published, days in ((False, periods.days), (True, periods.published_days)):
             for table, where in kinds if days else ():
-                yield _Evictable(table, where & (table.c.published == published))
+                yield _Evictable(table, where & (is_published(table) if published else ~is_published(table)))

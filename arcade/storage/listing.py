@@ -56,7 +56,7 @@ def list_runs(
 
 
 def _best(matching: Sequence[ColumnElement[bool]]) -> Select[str]:
-    """Of the runs that were played here, from the level's start, with no hint, to an end of the agent's own.
+    """Of the runs that were played here, from the level's start, with no hint or memory, to an end of the agent's own.
 
     A file's level has none, since two files of one name give their levels the same id.
     """
@@ -71,6 +71,7 @@ def _best(matching: Sequence[ColumnElement[bool]]) -> Select[str]:
         runs.c.parent.is_(None),
         ~runs.c.imported,
         ~runs.c.hinted,
+        runs.c.memory.is_(None),
         own_end,
         ~runs.c.level.contains("#"),
     )

@@ -1,4 +1,4 @@
-"""What may be published, and the deletion and expiry of runs, uploads and sweeps."""
+"""What may be published, and the deletion and expiry of runs, uploads, sweeps and memories."""
 
 import asyncio
 import time
@@ -18,6 +18,7 @@ from arcade.storage.tables import (
     deleted_runs,
     level_pictures,
     levels,
+    memories,
     paces,
     pars,
     run_pictures,
@@ -42,6 +43,7 @@ CREATED_AT: dict[Table, ColumnElement[float]] = {
     runs: func.coalesce(runs.c.imported_at, runs.c.started_at),
     uploads: uploads.c.added_at,
     sweeps: sweeps.c.started_at,
+    memories: memories.c.updated_at,
 }
 LAST_PLAYED_AT = func.coalesce(runs.c.updated_at, runs.c.started_at)
 IS_SEPARATE_RUN = runs.c.lease_until.is_(None) & ~exists().where(sweeps.c.id == runs.c.sweep)
@@ -114,8 +116,9 @@ def expired_sweeps(db: Connection, periods: Retention, for_visitors: Retention =
 
 
 async def delete_expired(store: Store, periods: Retention, for_visitors: Retention = NO_DEFAULT) -> int:
-    """Delete a batch of expired runs and uploads, and count them. A run with a lease never expires."""
+    """Delete a batch of expired runs, uploads and memories, and count them. A run with a lease never expires."""
     deleted, old_uploads = await _delete_expired_runs(store, periods, for_visitors)
+    deleted += await delete_memories(store, _expired(memories, periods, for_visitors))
     return deleted + sum([await delete_upload(store, upload) for upload in old_uploads])
 
 
@@ -131,8 +134,20 @@ def _delete_expired_runs(db: Connection, periods: Retention, for_visitors: Reten
 
 
 @transaction
+def delete_memories(db: Connection, where: ColumnElement[bool]) -> int:
+    """A batch of them."""
+    ids = first_batch(db, select(memories.c.id, memories.c.size).where(where))
+    return db.execute(delete(memories).where(where, memories.c.id.in_(ids))).rowcount if ids else 0
+
+
+def is_published(table: Table) -> ColumnElement[bool]:
+    """A memory never is."""
+    return false() if table is memories else table.c.published
+
+
+@transaction
 def stored_bytes(db: Connection) -> int:
-    """Of journals, reviews, levels and pictures. A picture that several share counts for each."""
+    """Of journals, reviews, levels, memories and pictures. A picture that several share counts for each."""
     return sum(int(db.scalar(select(func.sum(table.c.size))) or 0) for table in CREATED_AT)
 
 
@@ -156,7 +171,7 @@ def _expired(table: Table, periods: Retention, for_visitors: Retention) -> Colum
 
 
 def _older(table: Table, moment: ColumnElement[float], periods: Retention) -> ColumnElement[bool]:
-    kinds = [(~table.c.published, periods.days), (table.c.published, periods.published_days)]
+    kinds = [(~is_published(table), periods.days), (is_published(table), periods.published_days)]
     return or_(false(), *(kind & (moment < time.time() - days * DAY) for kind, days in kinds if days))
 
 

@@ -14,8 +14,10 @@ from arcade.errors import BadInput, Conflict, NotFound, StorageError
 from arcade.journal.agent_tokens import leaderboard_columns
 from arcade.journal.events import EVENT, FORMAT, RunStarted
 from arcade.journal.format1 import upgrade
+from arcade.journal.memory import MemoryEntry
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import AgentKind, Cause, Mode, Outcome, PlayedBy, Record
+from arcade.storage.memories import MemoryId, add_to_memory
 from arcade.storage.notify import EVENTS, STOPS, notify
 from arcade.storage.owners import token_hash
 from arcade.storage.pictures import delete_unused_pictures, insert_run_pictures
@@ -50,6 +52,8 @@ class RunSummary(Record):
     base_url: str | None
     parent: str | None
     """The run that it was forked from."""
+    memory: str | None
+    """The name of the memory that it recalled or inherited. Such a run does not rank with those that had none."""
     race: str | None
     sweep: str | None
     retry_of: str | None
@@ -93,6 +97,8 @@ class Batch:
     lines: Sequence[str]
     pictures: Sequence[Blob]
     totals: dict[str, Any]
+    kept: Sequence[MemoryEntry] = ()
+    """What the run adds to its memory, if this is its last batch."""
 
     @classmethod
     def of(cls, after: int, lines: Sequence[str], pictures: Sequence[Blob], totals: RunTotals) -> "Batch":
@@ -124,7 +130,7 @@ class Batch:
                 "finished_at": totals.latest.timestamp(),
                 "lease_until": None,
             }
-        return cls(after, lines, pictures, columns)
+        return cls(after, lines, pictures, columns, (end and end.kept) or ())
 
     @property
     def size(self) -> int:
@@ -146,6 +152,8 @@ class NewRun:
     agent_token: str | None = field(default=None, repr=False)
     visitor: str | None = None
     """`Visitor.key`."""
+    memory_owner: str | None = None
+    """Of the stored memory that it adds to. A sweep's run and an import add to none."""
 
     @property
     def size(self) -> int:
@@ -183,6 +191,10 @@ def append(db: Connection, run: str, batch: Batch) -> None:
         # SQLAlchemy's handling of each row's parameters would take as long as the insert.
         marks = "?, ?, ?" if db.dialect.name == "sqlite" else "%s, %s, %s"
         db.exec_driver_sql(f"INSERT INTO events (run, seq, json) VALUES ({marks})", rows)
+    if batch.kept:  # With the last event, so it happens exactly once, whichever process ends the run.
+        owner, name, visitor = db.execute(select(*runs.c["memory_owner", "memory", "visitor"]).filter_by(id=run)).one()
+        if owner is not None:
+            add_to_memory(db, MemoryId(owner, name), visitor, batch.kept)
     if batch.after:  # A new run has no viewers yet.
         notify(db, EVENTS, run)
 
@@ -206,6 +218,8 @@ def _create(db: Connection, new: NewRun) -> None:
         "unattended": new.unattended,
         "size": new.size - batch.size,
         "parent": started.fork and started.fork.run,
+        "memory": started.memory and started.memory.name,
+        "memory_owner": new.memory_owner,
         "seed": new.seed,
         "shared_seed": new.shared_as,
         "lease_until": None if started.agent_kind == "external" else time.time() + LEASE_SECONDS,

@@ -42,6 +42,8 @@ runs = Table(
     Column("lease_until", Double),
     Column("stop_requested", Boolean, nullable=False),
     Column("sent_hints", JSON),
+    # The `owner_hash` of the stored memory that it adds to when it ends. Null if it adds to none.
+    Column("memory_owner", Text),
     Column("imported", Boolean, nullable=False, server_default=false()),
     Column("published", Boolean, nullable=False, server_default=false()),
     Column("unattended", Boolean, nullable=False, server_default=false()),
@@ -69,6 +71,7 @@ runs = Table(
     Column("observation", Text, nullable=False),
     Column("base_url", Text),
     Column("parent", Text),
+    Column("memory", Text),
     Column("started_at", Double, nullable=False),
     Column("finished_at", Double),
     Column("outcome", Text),
@@ -229,6 +232,22 @@ reviews = Table(
     Column("compressed", LargeBinary, nullable=False, server_default=""),
 )
 
+memories = Table(
+    "memories",
+    metadata,
+    # Its owner and its name together.
+    Column("id", Text, primary_key=True),
+    # Empty for the operator's.
+    Column("owner_hash", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("entries", JSON, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    _visitor(),
+    Index("memories_by_owner", "owner_hash", "updated_at"),
+    Index("memories_by_visitor", "visitor"),
+)
+
 sweeps = Table(
     "sweeps",
     metadata,
@@ -295,6 +314,8 @@ sweep_entries = Table(
     Column("number", Integer, nullable=False),
     Column("json", Text, nullable=False),
     Column("priced", Boolean, nullable=False),
+    # Whether each of its trials waits for those before it, as they share a memory.
+    Column("in_order", Boolean, nullable=False, server_default=false()),
 )
 
 _BEGUN = text("run IS NOT NULL")
@@ -313,6 +334,8 @@ trials = Table(
     Column("run", Text),
     Column("failure", Text),
     Column("score", JSON(none_as_null=True)),
+    # Whether it failed and will not be retried, so that the later trials of an entry `in_order` may go on.
+    Column("abandoned", Boolean, nullable=False, server_default=false()),
     Index("trials_by_state", "sweep", "state", "number"),
     Index("trials_begun", "sweep", "state", "number", sqlite_where=_BEGUN, postgresql_where=_BEGUN),
     Index("trials_by_deal", "sweep", "board", "repeat", "entry", unique=True),

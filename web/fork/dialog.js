@@ -17,6 +17,8 @@ import { loadSetup } from "../setup/preferences.js";
 import { checkBoard, lostText, takeOverUrl } from "./lost-board.js";
 import { isSpending, keylessText, lastAgent, ownForks, ownPrice, sameSetup } from "./setup.js";
 
+const INHERITED =
+  "This run had a memory. With Memory off, the new one gets a copy of what it recalled, and keeps nothing.";
 const REBUILT = "The screen is rebuilt by repeating the moves so far, and the journal says if it comes out different.";
 
 /**
@@ -32,7 +34,8 @@ async function initialSetup({ start, changes, account, explorerAccount }, defaul
   if (!callsModel(model)) {
     const { max_explorers, max_parallel, max_explorer_turns } = model.limits;
     const limits = { ...usual, max_explorers, max_parallel, max_explorer_turns };
-    return { first: { ...same, limits, chosen: model.agent } };
+    const remember = last.mine && !model.memory?.inherited ? model.memory?.name : undefined;
+    return { first: { ...same, limits, remember, chosen: model.agent } };
   }
   const limits = { ...model.limits, ...changes };
   const explorer = ownExplorer(model);
@@ -54,6 +57,7 @@ async function initialSetup({ start, changes, account, explorerAccount }, defaul
   ];
   const safe = {
     ...first,
+    remember: undefined,
     price: undefined,
     explorer_price: undefined,
     limits: { ...limits, max_cost, max_moves: defaults.max_moves },
@@ -127,6 +131,7 @@ export async function openDialog(offer, status) {
       ),
     ...board.elements,
     keyless,
+    !!start.memory && h("p", "hint", INHERITED),
     !!note && h("p", "hint", note),
     agent.element,
     agent.caps,

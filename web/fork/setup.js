@@ -32,7 +32,7 @@ const sameModel = (agent, role) => ({
 
 /** @param {RunStarted} start @returns {AgentSetup} */
 export function sameSetup(start) {
-  const { agent, mode, lessons, limits, roles, prompts } = start;
+  const { agent, mode, lessons, limits, roles, prompts, memory } = start;
   if (!callsModel(start)) return { agent: "planner", mode, lessons };
   const explorer = ownExplorer(start);
   return {
@@ -40,6 +40,7 @@ export function sameSetup(start) {
     ...(explorer && asExplorerOptions(sameModel(explorer.agent, explorer))),
     mode,
     lessons,
+    remember: memory && !memory.inherited ? memory.name : undefined,
     limits,
     prompts: prompts ?? undefined,
   };
@@ -67,7 +68,8 @@ export function keylessText(start) {
 export function keptText(start) {
   const explorer = ownExplorer(start);
   const explorers = explorer ? ` Its explorers play on ${playerName(explorer)}.` : "";
-  return explorers + (start.prompts ? " It keeps the run’s own prompts." : "");
+  const memory = start.memory ? " It recalls the run’s memory." : "";
+  return explorers + memory + (start.prompts ? " It keeps the run’s own prompts." : "");
 }
 
 /**

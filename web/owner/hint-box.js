@@ -1,21 +1,15 @@
 /** Lets the owner of a model's run in play write to its lead. */
 
 import { sendJson } from "../api/client.js";
-import { accounts } from "../api/credentials.js";
+import { holdsKey } from "../api/key-check.js";
 import { asOwner } from "../api/owner-tokens.js";
 import { drawProblem, runAction } from "../lib/actions.js";
 import { h, write } from "../lib/dom.js";
 
-/** So much of a key is a secret. A shorter key is a local server's placeholder, and may well be an ordinary word. */
-const MIN_SECRET_LENGTH = 12;
 const TERMS = "The lead reads it on its next turn. It goes in the public journal, and the run will no longer rank.";
 
 /** What was being typed when a run ended is there again when it is continued. @param {string} [run] */
 const draftOf = (run) => `arcade.hint.${run}`;
-
-/** @param {string} text @param {string} key */
-const containsPart = (text, key) =>
-  [...key.slice(MIN_SECRET_LENGTH - 1)].some((_, at) => text.includes(key.slice(at, at + MIN_SECRET_LENGTH)));
 
 /** @param {Playback} playback @param {HTMLElement} view */
 export function addHintBox(playback, view) {
@@ -41,8 +35,7 @@ export function addHintBox(playback, view) {
     runAction(send, problem, async () => {
       const text = input.value.trim();
       if (!text) return;
-      if (accounts().some(({ key }) => containsPart(text, key)))
-        throw new Error("That hint holds your key, and a hint is public. Nothing was sent.");
+      if (holdsKey(text)) throw new Error("That hint holds your key, and a hint is public. Nothing was sent.");
       await sendJson(`/runs/${run}/hints`, { text }, asOwner(run));
       input.value = "";
       sessionStorage.setItem(draftOf(run), "");

@@ -50,7 +50,8 @@ export function drawHeading(timeline, imported, origins) {
     const sight = !isByHand(player) && observationName(level.family, observation);
     for (const fact of facts) fact.remove();
     const lead = [playerName(player), ...samplingFacts(roles.lead?.sampling)].join(", ");
-    facts = [lead, explorersName(start, false), modeName(player), sight, lessonsName(player)].flatMap((fact) =>
+    const memory = start.memory && `With memory: ${start.memory.name}`;
+    facts = [lead, explorersName(start, false), modeName(player), sight, lessonsName(player), memory].flatMap((fact) =>
       fact ? h("span", "chip", fact) : [],
     );
     chips.prepend(...facts);

@@ -4,7 +4,7 @@ import { h, set } from "../lib/dom.js";
 
 const NARROW = matchMedia("(width < 1100px)");
 
-/** @typedef {"Journal" | "Notebook" | "Branches" | "Review"} PanelName */
+/** @typedef {"Journal" | "Notebook" | "Memory" | "Branches" | "Review"} PanelName */
 
 /** @param {Partial<Record<PanelName, HTMLElement>>} contents @param {() => void} changed */
 export function drawPanels(contents, changed) {

@@ -21,6 +21,7 @@ const EVENT_LENGTHS = {
   tool_returned: 700,
   observed: 1,
   checkpoint: 900,
+  remembered: 900,
   rejected: 700,
   rewound: 400,
   branch_started: 500,

@@ -22,6 +22,7 @@ import { poseAt } from "./timeline.js";
  * @property {() => Promise<Review>} [review] asked for once the run has ended, and only when it is wanted
  * @property {Child[]} [links] for the journal's header
  * @property {Child[]} [actions] for the whole run, beside the tabs
+ * @property {RunSummary} [summary] of a stored run
  * @property {boolean} [imported]
  * @property {Child[]} [origins] links to what the run is part of
  * @property {HTMLElement} [summaryActions] goes under the review's summary
@@ -69,8 +70,18 @@ export function drawRun(playback, host) {
   const notes = rendererOf(timeline.start.scene).drawNotes?.();
   const notebook =
     notes && h("div", { class: "notes panel", role: "group", "aria-label": "Notebook", tabindex: 0 }, notes.element);
+  const recall = timeline.start.memory;
+  const memory = recall
+    ? h("div", { class: "memory notes panel", role: "group", "aria-label": "Memory", tabindex: 0 })
+    : undefined;
   const panels = drawPanels(
-    { Journal: journal.element, Notebook: notebook, Branches: explorers?.element, Review: reviewPanel?.panel },
+    {
+      Journal: journal.element,
+      Notebook: notebook,
+      Memory: memory,
+      Branches: explorers?.element,
+      Review: reviewPanel?.panel,
+    },
     () => playback.requestRender(),
   );
   const statusBar = drawStatusBar(playback, host.stop);
@@ -106,6 +117,13 @@ export function drawRun(playback, host) {
     playback.watch(() => state.show(playback.cursor, playback.focus));
   };
   const showAgentState = onChange((/** @type {boolean} */ any) => any && addAgentState().catch(reloadAfterOutage));
+  if (recall && memory)
+    withSheets("memory/panel.js", import("../memory/panel.js"))
+      .then(({ fillMemoryPanel }) => {
+        const show = fillMemoryPanel(memory, timeline, recall, host.summary);
+        playback.watch(() => panels.showing("Memory") && show(playback.cursor));
+      })
+      .catch(reloadAfterOutage);
 
   playback.watch(() => {
     const { cursor, focus, animating } = playback;

@@ -64,6 +64,7 @@ function drawRow(run, shared, changed) {
     yours && chip(`/play/${run.id}`, "Your game: continue"),
     ...originsOf(run).map((origin) => h("span", "chip origin", origin)),
     run.imported && drawImported(run.family),
+    !!run.memory && h("span", "chip", `With memory: ${run.memory}`),
     run.hinted && h("span", "chip", "Hinted: does not rank"),
   ];
   if (chips.some(Boolean)) name.append(h("p", "origins wrap-row", ...chips));

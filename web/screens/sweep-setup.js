@@ -6,7 +6,7 @@ import { launchSweep, quickSuite, webSuite } from "../api/sweeps.js";
 import { drawProblem, runAction } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { openDraft } from "../lib/drafts.js";
-import { field } from "../lib/form.js";
+import { choices, field } from "../lib/form.js";
 import { count, dollars, MODES, OBSERVATIONS } from "../lib/format.js";
 import { setTitle } from "../lib/header.js";
 import { icon } from "../lib/icons.js";
@@ -18,6 +18,12 @@ import { drawGroupChoice } from "../sweeps/group-choice.js";
 import { drawLevelList } from "../sweeps/level-list.js";
 
 const CAPS = "Caps for each run: it stops at the first it reaches";
+/** @type {Record<string, {title: string, detail: string, values: boolean[]}>} */
+const MEMORY = {
+  off: { title: "No memory", detail: "Each run starts afresh", values: [false] },
+  on: { title: "With memory", detail: "In order, learning as it goes", values: [true] },
+  both: { title: "With and without", detail: "Twice the runs, to compare", values: [false, true] },
+};
 
 /** @param {Results} results @returns {SuiteDraft} */
 const draftOf = ({ suite: { name, version }, grid }) => ({
@@ -61,6 +67,12 @@ export async function show(main) {
     return { box, label: h("label", {}, box, h("b", {}, title), h("small", {}, detail)) };
   });
   const modes = () => boxes.filter(({ box }) => box.checked).map(({ box }) => /** @type {Mode} */ (box.value));
+  const memory = choices(
+    "Memory",
+    "memory",
+    Object.entries(MEMORY).map(([value, words]) => ({ value, ...words })),
+  );
+  const remember = () => MEMORY[memory.element.hidden ? "off" : memory.value].values;
   const savedForm = openDraft();
   const players = drawSweepAgents(status.limits, () => refresh(), savedForm.layout);
   let caps = drawCapFields(CAPS, status.limits);
@@ -77,7 +89,8 @@ export async function show(main) {
 
   const takeTerms = () => {
     if (!choice) return;
-    const { mode, limits } = choice.read();
+    const { mode, limits, remember: inOrder } = choice.read();
+    memory.value = inOrder ? "on" : "off";
     for (const { box } of boxes) box.checked = box.value === mode;
     const theirs = drawCapFields(CAPS, limits);
     caps.element.replaceWith(theirs.element);
@@ -92,6 +105,7 @@ export async function show(main) {
       levels: levels.read(),
       modes: modes(),
       repeats: repeats.valueAsNumber,
+      remember: remember(),
       observations: levels.observations(),
       ...(money.disabled ? { limits } : { max_cost: cap.valueAsNumber, limits: { ...limits, ...caps.read() } }),
     };
@@ -99,8 +113,11 @@ export async function show(main) {
   const refresh = () => {
     players.show(modes(), { ...(choice?.read().limits ?? status.limits), ...caps.read() }, levels.needsVision());
     const [agents, each] = [players.read(modes()), levels.size() * (repeats.valueAsNumber || 0)];
+    memory.element.hidden = agents.every(({ agent }) => agent === "planner");
+    /** @param {SweepAgent} one */
+    const waysOf = ({ agent, mode = modes() }) => mode.length * (agent === "planner" ? 1 : remember().length);
     /** @param {SweepAgent[]} some */
-    const runsOf = (some) => some.reduce((sum, { mode = modes() }) => sum + each * mode.length, 0);
+    const runsOf = (some) => some.reduce((sum, one) => sum + each * waysOf(one), 0);
     const [models, runs] = [agents.filter(({ account }) => account), runsOf(agents)];
     const facts = levels.observations()?.map((kind) => OBSERVATIONS[kind].fact) ?? [];
     write(observationNote, `To join the leaderboard on equal terms: ${facts.join(" · ")}.`);
@@ -113,7 +130,7 @@ export async function show(main) {
     const limit = `A sweep started here may have ${count(max, "run")}. Use arcade bench for more.`;
     write(obstacle, levels.missing() ?? (runs > max ? limit : runs ? "" : "Choose a level, an agent and a mode."));
     start.disabled = !!obstacle.textContent;
-    choice?.show(modes(), caps.read(), models);
+    choice?.show(modes(), caps.read(), models, remember());
     const ready = !start.disabled && form.matches(":valid") && models.some(({ free }) => !free);
     forecast.show(ready ? draft() : null, agents);
   };
@@ -145,6 +162,7 @@ export async function show(main) {
       players.element,
       choice?.element,
       h("fieldset", "choices", h("legend", {}, "Modes"), h("div", {}, ...boxes.map(({ label }) => label))),
+      memory.element,
       observationNote,
       money,
     ),

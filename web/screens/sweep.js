@@ -61,7 +61,7 @@ export async function show(main, id) {
     write(resume, sweep.state === "finished" ? `Retry ${count(sweep.failed - sweep.abandoned, "failure")}` : "Resume");
     [stop.hidden, stop.disabled] = [!inPlay(sweep), sweep.state !== "running"];
     [remove.hidden, resume.hidden] = [inPlay(sweep), inPlay(sweep) || sweep.done + sweep.abandoned === sweep.runs];
-    abandon.hidden = inPlay(sweep) || !sweep.failed_holding_seeds;
+    abandon.hidden = inPlay(sweep) || !(sweep.failed_holding_seeds || sweep.failed_in_order);
     board.hidden = status.public && !sweep.published;
     if (unattended) unattended.hidden = !inPlay(sweep);
     progress.show(sweep);

@@ -8,6 +8,7 @@ import { MODES } from "../lib/format.js";
 import { drawCapFields } from "./cap-fields.js";
 import { addKeyButton } from "./key-dialog.js";
 import { drawLessonsField } from "./lessons-field.js";
+import { drawMemoryField } from "./memory-field.js";
 import { chooseModel, drawModelFields } from "./model-fields.js";
 import { drawRoleOptions } from "./role-options.js";
 
@@ -32,6 +33,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
   );
   mode.value = first.mode ?? "team";
   const lessons = drawLessonsField(families, first.lessons);
+  const memory = drawMemoryField(first.remember);
   const caps = drawCapFields("Caps: the run stops at the first it reaches", first.limits ?? limits);
   const [agents, details, about] = [h("div", "stack"), h("div", "stack"), h("p", "alert")];
   const options = drawRoleOptions(limits, first, () => showAgents(model ? accountId(model.account) : "planner"));
@@ -45,6 +47,7 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
     options.show(model, [readMode()], caps.read(), needsVision());
     write(about, plugin?.description ?? (liveTraits(family()) ? LIVE_PLANNER : PLANNER));
     lessons.show(family(), !!model);
+    memory.show(!!(model || plugin));
     caps.element.hidden = caps.element.disabled = !model;
   };
   /** @param {string} [chosen] an account's id, or an agent that takes no model. The newest key by default. */
@@ -91,10 +94,13 @@ export function drawAgentFields({ limits, families }, needsVision, family, prefe
   /** @returns {Entrant} */
   const read = () => {
     const { setup, ...roles } = options.read({ ...first.limits, ...caps.read() });
-    return { setup: { agent: plugin?.name ?? "planner", mode: readMode(), ...lessons.read(), ...setup }, ...roles };
+    return {
+      setup: { agent: plugin?.name ?? "planner", mode: readMode(), ...lessons.read(), ...memory.read(), ...setup },
+      ...roles,
+    };
   };
   return {
-    element: h("div", "stack", agents, details, mode.element, lessons.element, options.element),
+    element: h("div", "stack", agents, details, mode.element, lessons.element, memory.element, options.element),
     caps: caps.element,
     refresh,
     read,

@@ -3,6 +3,7 @@ type AgentSetup = {
   agent: string;
   mode: Mode;
   lessons?: boolean;
+  remember?: string;
   effort?: Effort;
   temperature?: number;
   top_p?: number;

@@ -1,11 +1,11 @@
-/** Lets a sweep's owner give up the failed runs that keep secret seeds back. */
+/** Lets a sweep's owner give up the failed runs that keep secret seeds, or later runs with memory, back. */
 
 import { abandonFailed } from "../api/sweeps.js";
 import { h } from "../lib/dom.js";
 import { openForm } from "../lib/form.js";
 
 const WARNING =
-  "They keep their secret seeds back, so the other runs of those boards cannot be reviewed or downloaded. This publishes the seeds, and the failed runs can then never be retried.";
+  "While they can be retried, other runs with their secret seeds cannot be reviewed or downloaded, and later runs with their memory wait. This publishes the seeds, and the failed runs can then never be retried.";
 
 /** @param {string} id @param {() => void} abandoned */
 export function abandonButton(id, abandoned) {

@@ -12,12 +12,13 @@ const isOpen = ({ arcade_version, sandbox }, status) =>
   (!sandbox || status.sandbox.state === "preparing" || sandbox === status.sandbox.name);
 
 /** @param {Group} group @param {number} index */
-function nameOf({ mode, observation, limits, entries, explorer_endpoint }, index) {
+function nameOf({ mode, observation, limits, entries, explorer_endpoint, remember }, index) {
   const parts = [
     `Table ${index + 1}: ${MODES[mode].title}`,
     observation && OBSERVATIONS[observation].title,
     entries.length ? `${dollars(limits.max_cost)} a run · ${count(entries.length, "model")}` : "the planner alone",
     explorer_endpoint && "explorers elsewhere",
+    remember && "with memory",
   ];
   return joinFacts(...parts);
 }
@@ -36,8 +37,8 @@ export function drawGroupChoice(groups, status, changed) {
   return {
     element: h("div", "stack group-choice", field("Use the settings of", menu), terms, apart),
     read,
-    /** Says what would keep the sweep out of the group. @param {Mode[]} modes @param {Caps} caps @param {SweepAgent[]} models */
-    show(modes, caps, models) {
+    /** Says what would keep the sweep out of the group. @param {Mode[]} modes @param {Caps} caps @param {SweepAgent[]} models @param {boolean[]} remember */
+    show(modes, caps, models, remember) {
       const group = read();
       const explores = hasExplorers(group.mode);
       const unused = explores ? "" : "max_explorer_reply_tokens";
@@ -54,6 +55,7 @@ export function drawGroupChoice(groups, status, changed) {
       const differing = [
         !isOpen(group, status) && "this arcade’s version or sandbox",
         !modes.includes(group.mode) && "the mode",
+        models.length && !remember.includes(group.remember) && "the memory",
         endpoint && models.length && otherCaps && "the caps",
         endpoint && models.some(({ account }) => elsewhere(account, endpoint)) && "a model’s address",
         endpoint && explores && models.some(explorersElsewhere) && "the explorers’ address",

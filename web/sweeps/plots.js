@@ -5,7 +5,7 @@ import { costName, count, formatNumber, percent } from "../lib/format.js";
 import { drawPoint, interval } from "./entry-labels.js";
 
 const [WIDTH, HEIGHT] = [380, 250];
-const [LEFT, RIGHT, TOP, BOTTOM] = [40, 376, 14, 200];
+export const [LEFT, RIGHT, TOP, BOTTOM] = [40, 376, 14, 200];
 /** Between points that stand side by side. */
 const STEP = 20;
 /** The width of a point. */
@@ -20,16 +20,16 @@ const [NAME_LENGTH, CHARACTER, LINE] = [32, 6, 13];
 const NAME_ROWS = 6;
 
 /** @param {number} share */
-const heightOf = (share) => BOTTOM - share * (BOTTOM - TOP);
+export const heightOf = (share) => BOTTOM - share * (BOTTOM - TOP);
 
 /** @param {number} x @param {string} text */
-const tick = (x, text) => svg("text", { x, y: BOTTOM + 23 }, text);
+export const tick = (x, text) => svg("text", { x, y: BOTTOM + 23 }, text);
 
 /** The nth of so many places, side by side within a span. @param {number} middle @param {number} span @param {number} n @param {number} of */
 const beside = (middle, span, n, of) => middle + (n - (of - 1) / 2) * Math.min(STEP, span / of);
 
 /** @param {string} description @param {string} axis @param {SVGElement[]} behind @param {SVGElement[]} marks */
-function drawPlot(description, axis, behind, marks) {
+export function drawPlot(description, axis, behind, marks) {
   const rules = [0, 0.25, 0.5, 0.75, 1].flatMap((share) => [
     svg("path", { class: "rule", d: `M${LEFT} ${heightOf(share)}H${RIGHT}` }),
     svg("text", { class: "share", x: LEFT - 6, y: heightOf(share) }, percent(share)),

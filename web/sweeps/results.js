@@ -10,6 +10,7 @@ import { count } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
 import { drawName, labelEntries } from "./entry-labels.js";
 import { drawGrid } from "./grid.js";
+import { drawLearning } from "./learning.js";
 import { drawCostPlot, drawDifficultyPlot } from "./plots.js";
 import { drawRanking } from "./ranking.js";
 import { drawSideBySide } from "./side-by-side.js";
@@ -18,7 +19,7 @@ import { drawComparisons, drawLosses } from "./summary.js";
 const FIRST_COMPARISONS = 4;
 const TERMS = {
   Groups:
-    "Entries rank only against those with the same mode, view of the board, caps, endpoint, sandbox and arcade version.",
+    "Entries rank only against those with the same mode, view of the board, use of memory, caps, endpoint, sandbox and arcade version.",
   "Solve rate": "Each level weighs the same, however often it was played. Ranks whose intervals overlap may be luck.",
   Partial:
     "Some run is not finished. The entry has no rank while that could change its place, and only a range for its rate while a run is stopped midway.",
@@ -50,6 +51,8 @@ export function drawResults({ families, limits }, url, ...extras) {
     h("section", "part stack", h("header", "wrap-row spread", h("h2", {}, title), aside), ...content);
   const compared = part("Is the difference real?", scope, pairs, more);
   const plotted = part("Solve rate against cost and difficulty", legend, plots);
+  const curves = h("div", "stack");
+  const learned = part("Does it learn?", null, curves);
   const lost = part("Runs that were not solved", null, losses);
   /** @type {string[]} */
   const seen = [];
@@ -95,6 +98,10 @@ export function drawResults({ families, limits }, url, ...extras) {
         .filter((curve) => chosen(curve) && curve.bands.length)
         .map((curve) => drawDifficultyPlot(curve, shown, familyTitle(families, curve.family))),
     );
+    const learning = results.learning.flatMap((curve) =>
+      everyone.filter(({ id }) => id === curve.entry).map((one) => drawLearning(curve, one, !results.sweep)),
+    );
+    learned.hidden = !update(curves, ...learning).children.length;
     plotted.hidden = !shown.some(({ figures }) => figures.done);
     lost.hidden = !update(losses, ...drawLosses(everyone)).children.length;
     grid.show(results.grid.filter(chosen), shown);
@@ -116,6 +123,7 @@ export function drawResults({ families, limits }, url, ...extras) {
       "div",
       "results",
       part("Ranking", filter, ranking, h("footer", "wrap-row spread", terms, h("div", "downloads", ...files)), problem),
+      learned,
       compared,
       plotted,
       lost,

@@ -5,8 +5,8 @@ import { count, formatNumber, OUTCOMES } from "../lib/format.js";
 import { drawLetter, drawName, entryName } from "./entry-labels.js";
 import { withOptionNames } from "./terms.js";
 
-/** The first sentence ends with the interval of the solve rates' gap. */
-const FIRST_SENTENCE = /^(.*? points \(95%: [^)]*\)\.) (.*)$/s;
+/** The first sentence ends with the solve rates' gap. */
+const FIRST_SENTENCE = /^(.*? points (?:\(95%: [^)]*\)|of solve rate)\.) (.*)$/s;
 
 /** With the page's names for entries and caps. A variant's name stays as it is. @param {string} text @param {EntryResult[]} entries @returns {string} */
 function inPageWords(text, entries) {

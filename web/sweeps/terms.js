@@ -42,6 +42,7 @@ function capsOf({ limits, endpoint }, defaults) {
 export function termsOf(group, defaults, family = "") {
   const { observation, endpoint, explorer_endpoint, sandbox, arcade_version } = group;
   const terms = [
+    group.remember && "In order, with memory",
     observation && observationsOf(family)[observation].fact,
     endpoint && (endpoint === "official" ? "At the providers’ own addresses" : `At ${endpoint}`),
     explorer_endpoint && `Explorers at ${baseUrlOf(explorer_endpoint) ?? "their provider’s own address"}`,

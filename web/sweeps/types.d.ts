@@ -8,6 +8,7 @@ type SuiteDraft = {
   modes: Mode[];
   observations?: Observation[];
   repeats?: number;
+  remember?: boolean[];
   max_cost?: number;
   limits?: Caps;
 };

@@ -79,8 +79,8 @@ class ModelPlayer:
         return await self._conversation.ask(turn, [message])
 
     def _new_conversation(self) -> ModelConversation:
-        context, branch, spec = self._client.context, self._branch, self._client.context.spec
-        offered = tools_for("lead" if branch.is_lead else "explorer", context.mode, spec.by_cursor, spec.checked)
+        context, branch = self._client.context, self._branch
+        offered = tools_for("lead" if branch.is_lead else "explorer", *context.tool_terms)
         return ModelConversation(self._client, branch, system_prompt(context, branch), offered, branch.waits)
 
     def _restart(self, notice: str) -> None:

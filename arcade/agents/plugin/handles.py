@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from arcade.agents.budget import SHORTEST_REPLY
 from arcade.agents.llm.conversation import MAX_PICTURES
 from arcade.agents.loop import MAX_CURSOR_CALLS
-from arcade.agents.tools import board, explore, helper
+from arcade.agents.tools import board, explore, helper, memory
 from arcade.agents.tools.executor import Tool
 from arcade.journal.values import StopReason, ToolCall
 from arcade.providers.redaction import storable
@@ -116,6 +116,8 @@ class Game:
     """The keys of the `board` that a helper gets."""
     question: str | None
     """What this explorer was asked. None on the real board."""
+    memory: tuple[str, ...]
+    """The lessons and notes that the run recalled, oldest first. Empty without a memory, and for an explorer."""
     _view: Callable[[], View]
     _send: Send
     _dropped_calls: list[object] = field(default_factory=list)
@@ -148,6 +150,11 @@ class Game:
     async def publish(self, observation: str, plan: str) -> Result:
         """Post a short checkpoint for the people watching."""
         return (await self._call(board.Publish(observation=observation, plan=plan))).result
+
+    @_must_be_awaited
+    async def remember(self, lesson: str) -> Result:
+        """In a run that keeps a memory, write a lesson for later runs."""
+        return (await self._call(memory.Remember(lesson=lesson))).result
 
     @_must_be_awaited
     async def run_helper(self, code: str) -> Result:

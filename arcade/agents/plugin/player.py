@@ -101,12 +101,13 @@ class PluginPlayer:
     def _start(self) -> None:
         branch, spec = self._branch, self._context.spec
         self._thread = thread = PluginThread(f"plug-in agent of run {branch.journal.run} ({branch.name})")
-        offered = tools_for("lead" if branch.is_lead else "explorer", self._context.mode, spec.by_cursor, spec.checked)
+        offered = tools_for("lead" if branch.is_lead else "explorer", *self._context.tool_terms)
         game = Game(
             rules=spec.rules,
             tools=tuple(tool.name for tool in offered if tool is not Observe),
             helper_guide=spec.helper_guide,
             question=branch.question,
+            memory=branch.recalled,
             _view=lambda: self._view,
             _send=thread.send,
         )

@@ -11,6 +11,7 @@ from arcade.agents.branch import Branch
 from arcade.agents.protocol import RunContext
 from arcade.agents.tools.board import Act, Drag
 from arcade.journal.events import Prompted, Replied
+from arcade.journal.memory import MAX_ENTRY, MAX_LESSONS_OF_A_RUN
 from arcade.journal.prompts import Prompts
 from arcade.journal.values import has_explorers, has_helpers
 from arcade.providers.protocol import Message
@@ -45,6 +46,8 @@ def system_prompt(context: RunContext, branch: Branch) -> str:
         parts.append(_fill("explorers", prompts, **terms))
     if has_helpers(context.mode):
         parts.append(_helper_guide(context))
+    if branch.is_lead and (learning := branch.journal.totals.learning):
+        parts.append(_fill("memory", level=learning.level, lessons=MAX_LESSONS_OF_A_RUN, length=MAX_ENTRY))
     return "\n\n".join(parts)
 
 
@@ -107,9 +110,11 @@ def _helper_guide(context: RunContext) -> str:
 
 
 async def first_message(branch: Branch, turn: int, answers: Sequence[Message]) -> Message:
-    """The task, the public notes if this is not the branch's first conversation, and the board."""
+    """The task, what the run recalled, the public notes if this is not the first conversation, and the board."""
     task = "Solve this puzzle." if branch.session.spec.checked else "Work towards the goal below."
     parts = [task if branch.is_lead else f"You are {branch.name}. The lead asks: {branch.question}"]
+    if branch.recalled:
+        parts.append(_fill("recalled", entries="\n".join(f"- {line}" for line in branch.recalled)))
     if turn > 1:
         parts.append(
             _fill(

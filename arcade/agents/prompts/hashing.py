@@ -14,7 +14,7 @@ from puzzles.registry import FAMILIES
 
 
 @lru_cache(maxsize=64)
-def prompts_hash(kind: AgentKind, mode: Mode, own: Prompts | None = None) -> str:
+def prompts_hash(kind: AgentKind, mode: Mode, own: Prompts | None = None, *, memory: bool = False) -> str:
     """Changes with any prompt, rules or tool that such an agent can get in this mode. The planner reads no text."""
     roles: list[Role] = (
         ["external"] if kind == "external" else ["lead", "explorer"] if has_explorers(mode) else ["lead"]
@@ -22,7 +22,9 @@ def prompts_hash(kind: AgentKind, mode: Mode, own: Prompts | None = None) -> str
     prompts = ["external"] if kind == "external" else [*roles, "recap", "resumed", "fork"]
     prompts += ["snapshots" if kind == "external" else "explorers"] if has_explorers(mode) else []
     prompts += ["helpers", "no_sandbox"] if has_helpers(mode) else []
-    specs = [spec_of(tool) for role in roles for cursor in (False, True) for tool in tools_for(role, mode, cursor)]
+    prompts += ["memory", "recalled"] if memory else []
+    offers = (tools_for(role, mode, cursor, keeps_memory=memory) for role in roles for cursor in (False, True))
+    specs = [spec_of(tool) for tools in offers for tool in tools]
     given: list[object] = [spec.name for spec in specs]
     if kind != "planner":
         # An installed or live family's rules are in its `version`, so that they change no other family's results.

@@ -27,6 +27,8 @@ class Tool(ToolSchema):
     """True if only cursor levels have it, and False if only the others do."""
     unchecked_only: ClassVar[bool] = False
     """Whether only worlds that nothing checks have it."""
+    needs_memory: ClassVar[bool] = False
+    """Whether only runs that keep a memory have it."""
     real_board_only: ClassVar[bool] = False
     shows_board: ClassVar[bool] = False
     """Whether its result ends with an observation."""
@@ -34,9 +36,9 @@ class Tool(ToolSchema):
     """Whether it can wait long, for a sandbox or for explorers. Any other runs in time slices."""
 
     @classmethod
-    def is_offered(cls, role: Role, mode: Mode, by_cursor: bool, checked: bool) -> bool:
+    def is_offered(cls, role: Role, mode: Mode, by_cursor: bool, checked: bool, keeps_memory: bool) -> bool:
         fits_world = cls.by_cursor in (None, by_cursor) and not (cls.unchecked_only and checked)
-        return role in cls.roles and mode in cls.modes and fits_world
+        return role in cls.roles and mode in cls.modes and fits_world and (keeps_memory or not cls.needs_memory)
 
     @abstractmethod
     async def run(self, executor: "ToolExecutor") -> ToolResult:
@@ -70,8 +72,7 @@ class ToolExecutor:
 
     @cached_property
     def offered(self) -> list[type[Tool]]:
-        mode, spec = self.context.mode, self.context.spec
-        return [tool for tool in self.table if tool.is_offered(self.role, mode, spec.by_cursor, spec.checked)]
+        return [tool for tool in self.table if tool.is_offered(self.role, *self.context.tool_terms)]
 
     async def execute(self, call: ToolCall, begun_as: int | None = None) -> ToolResult:
         """Read, run and journal a call. `begun_as` is its number, if an earlier attempt has journalled its start."""

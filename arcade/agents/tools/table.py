@@ -5,6 +5,7 @@ from arcade.agents.tools.executor import Role, Tool
 from arcade.agents.tools.explore import Adopt, Explore, Report, Reset
 from arcade.agents.tools.external import OpenBranch, ReadRules, Rewind
 from arcade.agents.tools.helper import RunHelper
+from arcade.agents.tools.memory import Remember
 from arcade.journal.values import Mode
 
 TOOLS: tuple[type[Tool], ...] = (
@@ -12,6 +13,7 @@ TOOLS: tuple[type[Tool], ...] = (
     Drag,
     Observe,
     Publish,
+    Remember,
     RunHelper,
     Explore,
     OpenBranch,
@@ -31,5 +33,7 @@ EXTERNAL_TOOLS: tuple[type[Tool], ...] = (
 """Of every mode and family, since a client reads the list once. A run refuses those that it lacks."""
 
 
-def tools_for(role: Role, mode: Mode, by_cursor: bool, checked: bool = True) -> list[type[Tool]]:
-    return [tool for tool in TOOLS if tool.is_offered(role, mode, by_cursor, checked)]
+def tools_for(
+    role: Role, mode: Mode, by_cursor: bool, checked: bool = True, keeps_memory: bool = False
+) -> list[type[Tool]]:
+    return [tool for tool in TOOLS if tool.is_offered(role, mode, by_cursor, checked, keeps_memory)]

@@ -17,6 +17,7 @@ FLAGS = {
     "max_cost": "--max-cost",
     "seed_offset": "--seed-offset",
     "concurrency": "--concurrency",
+    "remember": "--remember",
 }
 """By the suite's key that each overrides."""
 
@@ -52,6 +53,9 @@ def bench(
     max_cost: Annotated[float | None, _override(about="Dollars, for the whole sweep.")] = None,
     seed_offset: Annotated[int | None, _override(about="Added to each seed, for fresh levels.")] = None,
     concurrency: Annotated[int | None, _override(about="Runs at once, in each process.")] = None,
+    remember: Annotated[
+        bool | None, _override(about="Play in order, each agent with a memory of its own that starts empty.")
+    ] = None,
     form: FormatOption = "table",
     as_json: AsJson = False,
     as_csv: AsCsv = False,
@@ -76,7 +80,7 @@ def bench(
     from arcade.sweeps.suite.load import load_plan
 
     form, settings, base_urls = "json" if as_json else "csv" if as_csv else form, Settings(), base_urls or []
-    values = agents or None, modes or None, max_cost, seed_offset, concurrency
+    values = agents or None, modes or None, max_cost, seed_offset, concurrency, remember
     overrides = {key: value for key, value in zip(FLAGS, values, strict=True) if value is not None}
     plan = load_plan(
         suite,

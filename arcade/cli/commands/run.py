@@ -51,6 +51,8 @@ def fork(run: RunArgument, as_json: AsJson = False, **options: Any) -> None:
 
     So is the agent, with its effort, its sampling and its explorers' model.
 
+    Without --remember, it gets a copy of what its parent recalled and had learned, and keeps nothing.
+
     With --json: the same as for `arcade run`, and parent.
     """
     from arcade.quotas import OPERATOR

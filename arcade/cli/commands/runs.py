@@ -70,7 +70,7 @@ def stop(
         bool,
         typer.Option(
             "--abandon-failed",
-            help="Publish the secret seeds that a sweep's failed runs hold back. Those runs can then never be retried.",
+            help="Give up a sweep's failed runs that hold back secret seeds, or later runs with memory, for good.",
         ),
     ] = False,
 ) -> None:
@@ -88,7 +88,7 @@ def stop(
             await lifecycle.abandon_failed(store, name)
 
     _with_id(whichever, "sweep" if abandon_failed else "run or sweep")
-    out.print(f"Stopped {name}{', and abandoned any failed runs that held a seed back' if abandon_failed else ''}")
+    out.print(f"Stopped {name}{', and abandoned any failed runs that held others back' if abandon_failed else ''}")
 
 
 def _with_id(act: Callable[["Store"], Awaitable[None]], kinds: str) -> None:
@@ -118,11 +118,8 @@ def _attempt_row(run: "AttemptSummary") -> list[str]:
 def _row(run: "RunSummary") -> list[str]:
     called = bool(run.tokens or run.estimated_tokens)
     cost = run_cost(run.cost_usd, run.estimated_usd, at_most=run.cost_at_most, called=called)
-    marks = ", ".join(
-        mark
-        for mark, holds in (("fork", run.parent), ("imported", run.imported), ("published", run.published))
-        if holds
-    )
+    facts = {"fork": run.parent, "memory": run.memory, "imported": run.imported, "published": run.published}
+    marks = ", ".join(mark for mark, holds in facts.items() if holds)
     agent = agent_label(run.agent, run.agent_kind, run.agent_name, run.played_by)
     mode, cost = ("", "none") if run.played_by == "person" else (run.mode, cost)
     outcome = outcome_label(run.outcome) if run.outcome else "in play"

@@ -1,10 +1,14 @@
 """A line of text for each event, for a terminal."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from arcade.agents.endings import fault_disclaimer
 from arcade.cli.render.console import agent_label, outcome_label, plain
 from arcade.journal import events as ev
+from arcade.journal.memory import MemoryEntry, Recall
 from arcade.journal.values import LEAD, LostTime, Price, ReportStatus, Role, Usage, calls_model
 from arcade.money import cost
 from arcade.reviews.endings import WRONG_ANSWER
@@ -36,6 +40,7 @@ def describe_event(event: ev.Event, *, is_lost: bool = False) -> Text | None:
             agent = agent_label(event.agent, event.agent_kind, event.agent_name)
             named = f"{event.level.title} ({event.level.id}), {agent}, {event.mode} mode"
             lines = [named, event.plugin and f"From {event.plugin}.", calls_model(event.agent) and _settings(event)]
+            lines.append(_recalled(event.memory) if event.memory else None)
             return plain("\n".join(line for line in lines if line))
         case ev.Prompted(turn=1, system=str()):
             return plain("asks the model", "dim")
@@ -45,6 +50,8 @@ def describe_event(event: ev.Event, *, is_lost: bool = False) -> Text | None:
             said = event.model_dump(include={"plan", "goal", "hypothesis", "confidence"}).items()
             parts = (f"{name.title()}: {shortened(str(value))}" for name, value in said)
             return plain(" ".join([shortened(event.observation), *parts]))
+        case ev.Remembered():
+            return plain(f"keeps a lesson: {shortened(event.lesson)}", "cyan")
         case ev.Rejected():
             return plain(f"refused {shortened(event.move, 40)}: {shortened(event.reason)}", "red")
         case ev.Rewound():
@@ -68,7 +75,8 @@ def describe_event(event: ev.Event, *, is_lost: bool = False) -> Text | None:
             style = {"solved": "bold green", "claimed": "bold yellow"}.get(event.outcome, "bold red")
             label = WRONG_ANSWER if is_lost and event.cause == "agent" else outcome_label(event.outcome)
             outcome = "" if event.outcome == "solved" else f"{label}: "
-            return plain(f"{outcome}{shortened(event.reason, 1_000)}", style) + plain(_not_charged(event), "dim")
+            kept = f"\nIts memory gains {_counted(event.kept)}." if event.kept else ""
+            return plain(f"{outcome}{shortened(event.reason, 1_000)}", style) + plain(_not_charged(event) + kept, "dim")
     return None
 
 
@@ -86,6 +94,18 @@ def describe_misses(cut_offs: int, bad_calls: int) -> str:
     """Counted apart: the limit causes a cut-off, and the model a bad call. Empty when there were none."""
     counted = ((cut_offs, "cut-off"), (bad_calls, "bad call"))
     return " and ".join(pluralize(number, noun) for number, noun in counted if number)
+
+
+def _recalled(recall: Recall) -> str:
+    if recall.inherited:
+        return f"Its parent had the memory {recall.name}. This run has a copy, and keeps nothing."
+    if not recall.entries:
+        return f"The memory {recall.name} is empty so far."
+    return f"Recalls {_counted(recall.entries)} from the memory {recall.name}. They are in its journal."
+
+
+def _counted(entries: Sequence[MemoryEntry]) -> str:
+    return " and ".join(pluralize(number, kind) for kind, number in Counter(one.kind for one in entries).items())
 
 
 def _not_charged(end: ev.RunFinished) -> str:

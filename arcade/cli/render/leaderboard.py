@@ -6,6 +6,7 @@ from rich.padding import Padding
 
 from arcade.cli.render.console import out, plain
 from arcade.cli.render.cost_plot import cost_plot, letters
+from arcade.cli.render.learning_plot import learning_plot
 from arcade.cli.render.table import print_table
 from arcade.journal.values import RunLimits, has_helpers
 from arcade.money import dollars
@@ -46,6 +47,14 @@ def print_leaderboard(results: Results) -> None:
     _print_line(KEY, "dim")
     if len(results.entries) > 1 and any(entry.variant for entry in results.entries):
         _print_side_by_side(results.entries)
+    for curve in results.learning:
+        out.print()
+        _print_line(f"Does it learn? {entries[curve.entry].label}", "bold underline")
+        if not results.sweep:
+            _print_line(f"Sweep {curve.sweep}", "dim")
+        for line in learning_plot(curve):
+            out.print(plain(line), soft_wrap=True)
+        _print_line(curve.sentence)
     if results.comparisons:
         out.print()
         _print_line("Compared on the levels that both finished", "bold")
@@ -109,6 +118,8 @@ def _moves(figures: Figures) -> list[str]:
 
 def _settings(group: Group) -> Iterator[str]:
     yield f"Mode {group.mode}"
+    if group.remember:
+        yield "in order with memory"
     if group.observation:
         yield f"observation {group.observation}"
     limits = ((name, value) for name, value in group.limits if group.entries or name not in MODEL_LIMITS)

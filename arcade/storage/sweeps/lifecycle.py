@@ -11,7 +11,7 @@ from arcade.errors import Conflict, NotFound
 from arcade.storage.runs import LEASE_SECONDS
 from arcade.storage.sweeps.schema import SweepState, SweepSummary, TrialState
 from arcade.storage.sweeps.workers import is_live_worker_of
-from arcade.storage.tables import attempts, runs, shared_seeds, sweeps, trials, workers
+from arcade.storage.tables import attempts, runs, shared_seeds, sweep_entries, sweeps, trials, workers
 from arcade.storage.transaction import transaction
 from puzzles.registry import FAMILIES
 
@@ -32,12 +32,18 @@ def lock(db: Connection, sweep: str) -> Row[Any]:
     return row
 
 
+def ordered_entries(db: Connection, sweep: str) -> list[str]:
+    """The ids of those that play in order."""
+    return list(db.scalars(select(sweep_entries.c.id).filter_by(sweep=sweep, in_order=True)))
+
+
 def set_running(db: Connection, sweep: str, *, retry_failed: bool, **changes: object) -> None:
     running = {"state": "running", "reason": None, "out_of_money": False, "watched_at": time.time()}
     db.execute(update(sweeps).filter_by(id=sweep).values(**running, **changes))
     if retry_failed:
         retried = update(trials).where(trials.c.number.not_in(_failed_with_seed(sweep, is_secret=False)))
-        db.execute(retried.filter_by(sweep=sweep, state="failed").values(state="waiting", failure=None))
+        failed = retried.filter_by(sweep=sweep, state="failed", abandoned=False)
+        db.execute(failed.values(state="waiting", failure=None))
 
 
 @transaction
@@ -72,10 +78,12 @@ def publish_seeds(db: Connection, sweep: str, prefix: str, resumable: Collection
 
 @transaction
 def abandon_failed(db: Connection, sweep: str) -> None:
-    """Publish the seeds that failed trials hold back. Those trials can then never be retried."""
+    """Give up the failed trials that hold back a seed, or their entry's later trials. They can never be retried."""
     if lock(db, sweep).state == "running":
         raise Conflict("This sweep is still in play.")
     publish_seeds(db, sweep, sweep, ("waiting", "playing"))
+    in_order = update(trials).where(trials.c.entry.in_(ordered_entries(db, sweep)))
+    db.execute(in_order.filter_by(sweep=sweep, state="failed").values(abandoned=True))
 
 
 def _secret_keepers(sweep: str) -> Select[Any]:
@@ -118,8 +126,11 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
     for held, paid in db.execute(select(attempts.c.held_usd, runs.c.cost_usd).join(runs).where(in_flight)):
         reserved += max(held - (paid or 0), 0)
 
-    def count_failed(*, is_secret: bool) -> int:
-        return len(db.scalars(_failed_with_seed(sweep, is_secret=is_secret)).all()) if states["failed"] else 0
+    def failed(numbers: Select[Any]) -> set[int]:
+        return set(db.scalars(numbers)) if states["failed"] else set()
+
+    in_order = select(sweep_entries.c.id).filter_by(sweep=sweep, in_order=True)
+    of_memory = select(trials.c.number).filter_by(sweep=sweep, state="failed").where(trials.c.entry.in_(in_order))
 
     return SweepSummary(
         **{name: value for name, value in row._asdict().items() if name in SweepSummary.model_fields}
@@ -129,8 +140,9 @@ def summary_of(db: Connection, sweep: str) -> SweepSummary:
         done=states["done"],
         solved=db.execute(select(func.count()).where(trials.c.sweep == sweep, solved)).scalar_one(),
         failed=states["failed"],
-        failed_holding_seeds=count_failed(is_secret=True),
-        abandoned=count_failed(is_secret=False),
+        failed_holding_seeds=len(failed(_failed_with_seed(sweep, is_secret=True))),
+        abandoned=len(failed(_failed_with_seed(sweep, is_secret=False)) | failed(of_memory.where(trials.c.abandoned))),
+        failed_in_order=len(failed(of_memory.where(~trials.c.abandoned))),
         playing=states["playing"] if row.state == "running" else 0,
         attempts=attempted,
         cost_at_most=assumed > 0,

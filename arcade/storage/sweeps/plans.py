@@ -11,7 +11,7 @@ from sqlalchemy import Connection, exists, func, insert, select, true, update
 from arcade.storage.database import insert_new
 from arcade.storage.owners import token_hash
 from arcade.storage.pictures import insert_pictures
-from arcade.storage.sweeps.lifecycle import end, lock, set_running
+from arcade.storage.sweeps.lifecycle import end, lock, ordered_entries, set_running
 from arcade.storage.tables import pictures, sweep_entries, sweep_levels, sweep_pictures, sweeps, trials
 from arcade.storage.transaction import transaction
 from puzzles.core.blobs import read_blob
@@ -27,6 +27,7 @@ class EntryRow(NamedTuple):
     id: str
     json: str
     priced: bool
+    in_order: bool = False
 
 
 class PlanRows(NamedTuple):
@@ -56,6 +57,8 @@ class EarlierSweep(NamedTuple):
     version: int
     repeats: int
     entries: EntryTexts
+    orders: Sequence[Sequence[str]] = ()
+    """For each entry that plays in order, its boards."""
 
 
 class Start(NamedTuple):
@@ -148,7 +151,9 @@ def _earlier(db: Connection, name: str) -> Iterator[EarlierSweep]:
     query = select(*sweeps.c["id", "suite", "version"]).filter_by(name=name, owner_hash="")
     for sweep, suite, version in db.execute(query.order_by(sweeps.c.started_at.desc())).all():
         repeats = db.scalar(select(func.max(trials.c.repeat)).filter_by(sweep=sweep)) or 0
-        yield EarlierSweep(sweep, suite, version, repeats, entries_of(db, sweep))
+        boards = select(trials.c.board).filter_by(sweep=sweep, repeat=1).order_by(trials.c.number)
+        orders = [db.scalars(boards.filter_by(entry=entry)).all() for entry in ordered_entries(db, sweep)]
+        yield EarlierSweep(sweep, suite, version, repeats, entries_of(db, sweep), orders)
 
 
 def _create(db: Connection, plan: PlanRows, owner_hash: str, *, unattended: bool) -> str:

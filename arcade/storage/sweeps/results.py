@@ -44,6 +44,8 @@ class TrialResult:
     """Whether it is begun, and no process is playing it."""
     sweep: str = ""
     repeat: int = 1
+    number: int = 0
+    """Its place in its sweep's order of play."""
     attempts: int = 0
     cut_offs: int | None = 0
     faults: int | None = 0
@@ -180,7 +182,7 @@ def _trials(db: Connection, chosen: ColumnElement[bool]) -> Mapping[str, Trials]
             continue
         stopped = run is not None and state not in ("done", "failed") and sweep not in active
         score = score and Score.model_validate(score)
-        by_number[sweep, number] = TrialResult(state, run, failure, score, stopped, sweep, repeat)
+        by_number[sweep, number] = TrialResult(state, run, failure, score, stopped, sweep, repeat, number)
         by_entry[entry].setdefault(board, []).append(by_number[sweep, number])
     for attempt in db.execute(_ATTEMPTS.where(chosen)):
         if trial := by_number.get((attempt.sweep, attempt.trial)):

@@ -81,8 +81,10 @@ class SweepSummary(Record):
     """Through the fault of the service or the network."""
     failed_holding_seeds: int
     """Of those, the ones that keep a secret seed back, and with it the data of every run that shares it."""
+    failed_in_order: int
+    """Of those, the ones that have a memory, so that their entry's later runs wait for them."""
     abandoned: int
-    """Of those, the ones that will not be retried, because their seeds were published."""
+    """Of those, the ones that will not be retried, because they were given up."""
     playing: int
     attempts: int
     spent_usd: float

@@ -12,12 +12,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, insert, select, update
 
 from arcade.errors import Conflict
+from arcade.journal.events import RunFinished, RunStarted
+from arcade.journal.memory import MemoryEntry, merged
 from arcade.storage.runs import NewRun, create_runs
 from arcade.storage.seeds import share_seed
-from arcade.storage.sweeps.lifecycle import end, lock, publish_seeds
+from arcade.storage.sweeps.lifecycle import UNFINISHED, end, lock, ordered_entries, publish_seeds
 from arcade.storage.sweeps.schema import Score, TrialState
-from arcade.storage.tables import attempts, runs, sweep_entries, sweeps, trials
+from arcade.storage.tables import attempts, events, runs, sweep_entries, sweeps, trials
 from arcade.storage.transaction import transaction
+
+HELD_UP = "A run with memory failed, and the later ones wait until it is retried or given up."
 
 
 class Trial(NamedTuple):
@@ -89,7 +93,8 @@ def runnable(
         free = [entry for entry in priced if not priced[entry]]
         admitted = paid[:affordable] + (_waiting(db, sweep, limit - affordable, free) if free else [])
     if not waiting and not balance.attempts:
-        end(db, sweep, "finished", None)
+        is_held_up = db.scalar(select(exists().where(trials.c.sweep == sweep, trials.c.state == "waiting")))
+        end(db, sweep, "stopped" if is_held_up else "finished", HELD_UP if is_held_up else None)
     elif not admitted and not balance.attempts:
         end(db, sweep, "out_of_budget", "The sweep's cap leaves too little for another call. Raise it to continue.")
     ended = {attempt.run for attempt in balance.attempts if attempt.ended}
@@ -110,6 +115,19 @@ def seed_for(db: Connection, trial: Trial) -> tuple[str, str | None]:
     # The other entries' seed may be published by now.
     name = f"{trial.seed_name}-{secrets.token_hex(4)}"
     return share_seed(db, name, secrets.token_hex(16)), name
+
+
+@transaction
+def memory_for(db: Connection, trial: Trial) -> tuple[MemoryEntry, ...]:
+    """What its entry's last finished trial recalled, and added. So no attempt that was cut short teaches anything."""
+    earlier = select(trials.c.run).filter_by(sweep=trial.sweep, entry=trial.entry, state="done")
+    run = db.scalar(earlier.where(trials.c.number < trial.number).order_by(trials.c.number.desc()).limit(1))
+    if run is None:
+        return ()
+    journal = select(events.c.json).filter_by(run=run).limit(1)
+    first, last = (db.execute(journal.order_by(seq)).scalar_one() for seq in (events.c.seq, events.c.seq.desc()))
+    recall = RunStarted.model_validate_json(first).memory
+    return merged(recall.entries if recall else (), RunFinished.model_validate_json(last).kept or ())
 
 
 @transaction
@@ -182,6 +200,12 @@ def _waiting(db: Connection, sweep: str, limit: int, entries: Collection[str] | 
     query = _TRIALS.filter_by(sweep=sweep, state="waiting").limit(limit)
     if entries is not None:
         query = query.where(trials.c.entry.in_(entries))
+    if in_order := ordered_entries(db, sweep):
+        # Of such an entry, only the first trial that is not over may start.
+        left = select(func.min(trials.c.number)).filter_by(sweep=sweep, abandoned=False)
+        left = left.where(trials.c.entry.in_(in_order), trials.c.state.in_(UNFINISHED))
+        firsts = db.scalars(left.group_by(trials.c.entry)).all()
+        query = query.where(trials.c.entry.not_in(in_order) | trials.c.number.in_(firsts))
     begun, new = (db.execute(query.where(run)).all() for run in (trials.c.run.is_not(None), trials.c.run.is_(None)))
     return [Trial._make(row) for row in (*begun, *new)][:limit]
 

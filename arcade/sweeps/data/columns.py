@@ -51,6 +51,10 @@ class _Run(Keys):
     """The planner is a search program, and no model."""
     mode: Mode
     """Whether it had helpers and explorers."""
+    memory: str | None = None
+    """The name of the memory that it had, which is `sweep` in a sweep. Do not pool such runs with the others."""
+    recalled: int | None = None
+    """The entries that it recalled. Empty without a memory."""
     observation: ObservationKind | None = None
     """How it saw the board."""
     provider: str | None = None

@@ -28,6 +28,7 @@ class SelectedRun:
     family: str
     agent: str
     mode: Mode
+    memory: str | None
     solved: bool | None
     """None unless it counts in a solve rate."""
     cost_usd: float | None
@@ -100,6 +101,7 @@ async def select_trials(store: Store, data: SweepData) -> Selection:
             family=board.family,
             agent=model_name(entry.config.agent),
             mode=entry.config.mode,
+            memory=entry.config.remember,
             solved=trial.score.outcome == "solved" if trial.score else None,
             cost_usd=trial.play_usd,
             spent_usd=trial.spent_usd,
@@ -136,6 +138,7 @@ async def _select_run(store: Store, run: RunSummary) -> Selection:
         family=run.family,
         agent=run.agent,
         mode=run.mode,
+        memory=run.memory,
         solved=run.outcome == "solved" if counts and run.outcome != "claimed" else None,
         cost_usd=spent if counts and not run.estimated_usd else None,
         spent_usd=spent,

@@ -55,7 +55,7 @@ def _trial(run: SelectedRun) -> Cells:
     trial, costs = run.trial, {name: getattr(run, name) for name in ("cost_usd", "spent_usd", "reserved_usd")}
     return {
         **run.keys,
-        **{name: getattr(run, name) for name in ("variant_id", "agent", "mode", "solved", "cost_at_most")},
+        **{name: getattr(run, name) for name in ("variant_id", "agent", "mode", "memory", "solved", "cost_at_most")},
         **{name: None if dollars is None else round(dollars, DIGITS) for name, dollars in costs.items()},
         "spent_at_least": bool(run.reserved_usd),
         "state": trial and trial.state,
@@ -70,6 +70,7 @@ def _played(run: SelectedRun, game: Game, grades: Grades) -> Cells:
         **started.model_dump(include={"agent_kind", "observation", "prompts_hash"}),
         **player_of(game.started, LEAD)._asdict(),
         **{f"explorer_{name}": value for name, value in player_of(game.started, "explorer")._asdict().items()},
+        "recalled": len(started.memory.entries) if started.memory else None,
         "started_at": started.at,
         "review": _review_state(run, grades.review),
         "moves": totals.moves,

@@ -72,6 +72,8 @@ class Metadata(Keys):
     """`official` for the provider's own address. Any other may have answered with any model, or with a script."""
     mode: Mode
     """Whether the run had helpers and explorers."""
+    memory: str | None
+    """The name of the memory that the run had. Its first message then holds what it recalled."""
     outcome: Outcome
     """Of the run."""
     cause: Cause | None
@@ -209,6 +211,7 @@ def _metadata(run: SelectedRun, trace: Trace, grades: Grades, branch: str, numbe
         model=player.model,
         endpoint=player.endpoint,
         mode=run.mode,
+        memory=run.memory,
         outcome=trace.finished.outcome,
         cause=trace.finished.cause,
         claim_held=explorer.claim_held if explorer else None,

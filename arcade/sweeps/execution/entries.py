@@ -94,6 +94,9 @@ def why_not_continued(plan: Plan, sweep: EarlierSweep) -> str | None:
         return "its levels differ" if sweep.version == plan.version else "it is of another version of the suite"
     if sweep.repeats > plan.repeats:
         return "it has more repeats"
+    places = {board_id(level): place for place, level in enumerate(plan.levels)} if sweep.orders else {}
+    if any(list(boards) != sorted(boards, key=places.__getitem__) for boards in sweep.orders):
+        return "it plays with memory, and its levels are in another order"
     for stored in parse_entries(sweep.entries).values():
         name, alike = stored.title, _same_agent_and_mode(stored, plan.entries)
         if stored.variant and not _match(stored, alike):

@@ -12,6 +12,7 @@ from typing import Any
 from arcade import pools
 from arcade.errors import BadInput, Conflict, NotFound, OverLimit, SessionFailed, StorageError
 from arcade.journal.events import EVENT, RunFinished
+from arcade.journal.memory import Recall
 from arcade.journal.values import AGENT_CAUSES, Cause, Outcome
 from arcade.live.family import live_family
 from arcade.quotas import OPERATOR, Visitor
@@ -225,7 +226,9 @@ class TrialRunner:
         # The operator's sweeps share their keys, and so their rate limits. A visitor's has its own.
         scope = "" if self._visitor is OPERATOR else self.sweep
         budget = SweepBudget(self.store, self.sweep, run, entry, scope, lambda: self._policy)
-        attempt = Attempt(run, partial(trials.begin_attempt, self.store, trial), budget, resumed)
+        name = entry.config.remember
+        recall = Recall(name=name, entries=await trials.memory_for(self.store, trial)) if name else None
+        attempt = Attempt(run, partial(trials.begin_attempt, self.store, trial), budget, resumed, recall)
         start = SeededLevel(level, seed, shared_as=seed_name)
         await create_run(self._runtime, visitor, start, *entrant, attempt=attempt)
         self._budgets[run] = budget

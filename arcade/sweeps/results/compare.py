@@ -76,18 +76,24 @@ def compare(
         other_seeds = sum(
             _seeds_differ(trials[first.id][one], trials[second.id][one]) for one in boards if one in hiding
         )
-        sentences = [words.describe_solve_rates(first, second, len(boards), rate_gap)]
-        if open_runs:
-            sentences.append(f"The interval allows for any ending of {pluralize(open_runs, 'unfinished run')}.")
-        sentences.append(words.describe_costs(first, second, cost, priced=priced))
-        sentences += words.describe_moves(real, every)
+        levels_solved = real.levels if real else 0
+        if first.remember or second.remember:
+            sentences = list(words.describe_sequences(first, second, len(boards), rate_gap, real))
+            rate_gap, cost, real, every = widened(rate_gap, -1, 1), None, None, None
+        else:
+            sentences = [words.describe_solve_rates(first, second, len(boards), rate_gap)]
+            if open_runs:
+                sentences.append(f"The interval allows for any ending of {pluralize(open_runs, 'unfinished run')}.")
+            sentences.append(words.describe_costs(first, second, cost, priced=priced))
+            sentences += words.describe_moves(real, every)
         sentences += words.describe_differences(stored[first.id], stored[second.id], differing)
         if "agent" not in differing:
             for place, entry in (("first", first), ("second", second)):
                 played = {board: trials[entry.id][board] for board in boards}
                 sentences += words.describe_assistance(entry, place, played, differing)
-        if bool(first.caveat) != bool(second.caveat):
-            sentences.append(f"{words.TRIES_ON_COPIES}, which favours the {'first' if first.caveat else 'second'}.")
+        tried = [words.TRIES_ON_COPIES in (entry.caveat or "") for entry in (first, second)]
+        if tried[0] != tried[1]:
+            sentences.append(f"{words.TRIES_ON_COPIES}, which favours the {'first' if tried[0] else 'second'}.")
         if other_seeds:
             sentences.append(f"On {pluralize(other_seeds, 'level')} they had different secret seeds, which adds noise.")
         return Comparison(
@@ -98,7 +104,7 @@ def compare(
             differences=differing,
             solve_rate=rate_gap,
             cost_usd=cost,
-            levels_solved=real.levels if real else 0,
+            levels_solved=levels_solved,
             moves=real.gap if real else None,
             all_moves=every.gap if every else None,
             other_seeds=other_seeds,

@@ -12,6 +12,7 @@ _ENTRY = (
     *("baseline", "user_price", "free", "group", "arcade_version", "prompts_hash", "sandbox", "plugin"),
     *("variant", "description", "temperature", "top_p"),
     *("explorer_agent", "explorer_effort", "explorer_temperature", "explorer_top_p", "explorer_endpoint"),
+    "remember",
 )
 _ENDINGS = {
     "gave_up": "gave_up",

@@ -92,6 +92,8 @@ def _note(entry: Entry, trait: str) -> str | None:
     match trait, entry.traits[trait]:
         case "price", value:
             return trait_value(entry, trait) if value else None
+        case "memory", _:
+            return "with memory"
         case "pricing", source:
             return f"{source} price"
         case (("endpoint" | "plugin"), value):

@@ -12,9 +12,10 @@ from arcade.storage.store import Store
 from arcade.storage.sweeps.results import SuiteLevel, SweepData, TrialResult, suite_data, sweep_data
 from arcade.sweeps.results.compare import compare
 from arcade.sweeps.results.labels import Label, labels
+from arcade.sweeps.results.learning import learning_curves
 from arcade.sweeps.results.metrics import curves, difficulty_of, economy_of, failures_of, figures_of
 from arcade.sweeps.results.schema import EntryResult, GridRow, GridRun, Group, Results
-from arcade.sweeps.results.sentences import describe_tries
+from arcade.sweeps.results.sentences import SHARED_MEMORY, describe_tries
 from arcade.sweeps.suite.plan import Entry, short_hash
 from arcade.sweeps.suite.traits import Traits, endpoint_of
 from puzzles.registry import FAMILIES
@@ -48,6 +49,7 @@ def results_of(data: SweepData, *, named: bool = True) -> Results:
         comparisons=comparisons,
         pairs_left_out=left_out,
         difficulty=curves(data, difficulties),
+        learning=learning_curves(stored, data),
         grid=[_row(board, difficulties[board.id], data) for board in data.boards],
     )
 
@@ -82,6 +84,7 @@ def _entry(name: str, entries: Mapping[str, Entry], label: Label, data: SweepDat
         mode=config.mode,
         observation=config.observation,
         lessons=config.lessons,
+        remember=bool(config.remember),
         effort=config.effort,
         limits=config.limits,
         temperature=config.temperature,
@@ -105,7 +108,7 @@ def _entry(name: str, entries: Mapping[str, Entry], label: Label, data: SweepDat
         overall=overall,
         families={family: figures_of(own) for family, own in families.items()},
         failures=failures_of(trials),
-        caveat=describe_tries(live_trials),
+        caveat=" ".join(filter(None, [describe_tries(live_trials), config.remember and SHARED_MEMORY])) or None,
     )
 
 
@@ -114,7 +117,8 @@ def _group_traits(entry: Entry, entries: Mapping[str, Entry]) -> Traits:
     own = entry.group_traits
     if entry.config.provider or not entry.plugin:
         return own
-    of_models = (other.group_traits for other in entries.values() if other.config.provider)
+    alike = (other for other in entries.values() if other.config.remember == entry.config.remember)
+    of_models = (other.group_traits for other in alike if other.config.provider)
     return next((traits for traits in of_models if own.items() <= traits.items()), own)
 
 
@@ -159,6 +163,7 @@ def _groups(results: Sequence[EntryResult], entries: Mapping[str, Entry]) -> lis
             id=name,
             mode=own[0].mode,
             observation=own[0].observation,
+            remember=own[0].remember,
             limits=own[0].limits,
             endpoint=own[0].endpoint,
             explorer_endpoint=own[0].explorer_endpoint if own[0].explorer_endpoint != own[0].endpoint else None,

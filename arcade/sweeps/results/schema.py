@@ -115,6 +115,8 @@ class EntryResult(Record):
     observation: ObservationKind | None
     """Null is each family's default."""
     lessons: bool
+    remember: bool
+    """Whether it played in order with a memory. It then ranks only with others that did."""
     effort: Effort | None
     temperature: float | None
     top_p: float | None
@@ -155,7 +157,7 @@ class EntryResult(Record):
     failures: list[Failure]
     """The commonest messages of its failed runs."""
     caveat: str | None
-    """What its solve rate does not show, if its explorers could try answers on their copies of a live world."""
+    """What its solve rate does not show, if it had a memory, or its explorers could try answers on their copies."""
 
 
 class Group(Record):
@@ -164,6 +166,7 @@ class Group(Record):
     id: str
     mode: Mode
     observation: ObservationKind | None
+    remember: bool
     limits: RunLimits
     endpoint: str | None
     """Null when the baseline is alone."""
@@ -192,13 +195,13 @@ class Comparison(Record):
     differences: list[str]
     """What they differ in, such as `agent`, `explorers`, `helpers`, `prompts` or a limit's name."""
     solve_rate: Difference
-    """Its interval allows for any ending of the runs that are begun and not finished."""
+    """Its interval allows for any ending of the runs that are begun and not finished. With memory it is -1 to 1."""
     cost_usd: Difference | None
-    """For each run, measured. Null when a price is unknown or assumed, or neither spent anything."""
+    """For each run, measured. Null when a price is unknown or assumed, neither spent anything, or one had memory."""
     levels_solved: int
     """By both."""
     moves: Difference | None
-    """On the real board, for each solve on those levels. Null when there are none."""
+    """On the real board, for each solve on those levels. Null when there are none, or one had memory."""
     all_moves: Difference | None
     """The same, on every branch."""
     other_seeds: int
@@ -249,6 +252,39 @@ class GridRow(Record):
     """By entry id, for those that play this level."""
 
 
+class LearningStep(Record):
+    """One run of an entry with memory, beside the same level without."""
+
+    position: int
+    """In the order of play, from 1."""
+    level: str
+    run: str | None
+    solved: bool | None
+    """Null unless the run is done."""
+    moves: int | None
+    """Null unless it was solved."""
+    efficiency: float | None
+    """Par over moves, so 1 is perfect. It is 0 for a loss, and null for a solve whose par is unknown."""
+    plain_solved: float | None
+    """The share that the same way of playing solved with no memory, on this level. Null if it has not played it."""
+    plain_moves: float | None
+    """Its mean over those solves."""
+    plain_efficiency: float | None
+    """Its mean."""
+
+
+class LearningCurve(Record):
+    """One entry's runs in one sweep, which shared a memory."""
+
+    entry: str
+    sweep: str
+    plain_entry: str | None
+    """The entry that differs only in having no memory."""
+    steps: list[LearningStep]
+    sentence: str
+    """What happened, with what it does not show."""
+
+
 class Results(Record):
     suite: SuiteSummary
     """Its counts are of the sweeps in these results."""
@@ -262,4 +298,6 @@ class Results(Record):
     pairs_left_out: int
     """Beyond the most that are compared."""
     difficulty: list[Curve]
+    learning: list[LearningCurve]
+    """The latest sweeps' first."""
     grid: list[GridRow]

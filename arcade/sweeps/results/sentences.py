@@ -13,6 +13,7 @@ from arcade.sweeps.suite.traits import EXPLORER_LIMITS, EXPLORER_TRAITS, join_na
 from arcade.text import pluralize
 
 TRIES_ON_COPIES = "In a web task an explorer can try an answer on its copy and learn the checker's verdict"
+SHARED_MEMORY = "Its runs share a memory and are not independent, so its rate is less certain than its interval says."
 
 
 class MovesGap(NamedTuple):
@@ -30,7 +31,7 @@ def describe_differences(first: Entry, second: Entry, differing: Sequence[str]) 
         yield f"They differ in {join_names(list(differing))}, so no gap can be attributed to one of these."
     elif differing and (first.variant or second.variant):
         (trait,) = differing
-        if isinstance(has := first.traits[trait], bool):
+        if isinstance(has := first.traits[trait], bool) or trait == "memory":
             yield f"They differ only in {trait}, which the {'first' if has else 'second'} has."
         else:
             mine, theirs = (trait_value(entry, trait) for entry in (first, second))
@@ -97,6 +98,18 @@ def describe_solve_rates(first: EntryResult, second: EntryResult, levels: int, g
         f"{first.label} and {second.label} are not distinguishable in solve rate on {pluralize(levels, 'level')}: "
         f"{numbers}."
     )
+
+
+def describe_sequences(
+    first: EntryResult, second: EntryResult, levels: int, gap: Difference, moves: MovesGap | None
+) -> Iterator[str]:
+    """In place of the verdicts, whose intervals need independent runs."""
+    points = f"{gap.value * 100:+.1f} points of solve rate"
+    yield f"{first.label} against {second.label}, on {pluralize(levels, 'level')}: {points}."
+    if moves:
+        both = pluralize(moves.levels, "level")
+        yield f"On the {both} that both solved, {moves.first:,.1f} real moves against {moves.second:,.1f}."
+    yield "Runs that share a memory are not independent, so this describes them and gives no verdict."
 
 
 def describe_costs(first: EntryResult, second: EntryResult, gap: Difference | None, *, priced: bool) -> str:

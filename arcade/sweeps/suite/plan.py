@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, get_args
 
 from pydantic import ConfigDict, Field
@@ -91,12 +91,13 @@ class Entry(Record):
         config = config.model_copy(
             update={"base_url": address, "explorer_base_url": explorer_address, "unattended": True}
         )
+        hashed = partial(prompts_hash, "model", own=config.prompts, memory=bool(config.remember))
         return cls(
             config=config,
             price=lead and _planned_price(lead),
             requests_per_minute=requests_per_minute,
             version=VERSION,
-            prompts={mode: prompts_hash("model", mode, config.prompts) for mode in get_args(Mode)} if lead else {},
+            prompts={mode: hashed(mode) for mode in get_args(Mode)} if lead else {},
             plugin=config.plugin,
             variant=variant,
             explorer_price=explorer and _planned_price(explorer),
@@ -111,12 +112,13 @@ class Entry(Record):
         return cls.model_validate(data, context=STORED)
 
     def row(self) -> EntryRow:
-        return EntryRow(self.id, self.model_dump_json(ensure_ascii=True), self.is_paid)
+        return EntryRow(self.id, self.model_dump_json(ensure_ascii=True), self.is_paid, bool(self.config.remember))
 
     @property
     def title(self) -> str:
         """For messages."""
-        return f'"{self.variant}"' if self.variant else f"{self.config.agent} ({self.config.mode})"
+        memory = ", with memory" if self.config.remember else ""
+        return f'"{self.variant}"' if self.variant else f"{self.config.agent} ({self.config.mode}{memory})"
 
     @property
     def prices(self) -> list[Price]:
@@ -188,6 +190,8 @@ class Entry(Record):
                 differing.discard(name)
         modes = self.config.mode, other.config.mode
         if "prompts" in differing and any(self.prompts.get(mode) == other.prompts.get(mode) for mode in modes):
+            differing.discard("prompts")
+        if "memory" in differing and self.config.prompts == other.config.prompts:
             differing.discard("prompts")
         if "agent" in differing:
             differing -= {"price", "pricing", "plugin", "explorer_pricing"}

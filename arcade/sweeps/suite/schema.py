@@ -18,7 +18,17 @@ from arcade.sweeps.suite.fields import MAX_VALUES, Agent, Name, Number, checked_
 from arcade.sweeps.suite.level_range import LevelRange
 from arcade.sweeps.suite.parse import read_toml
 from arcade.sweeps.suite.plan import MAX_RUNS, Entry, Plan, board_id
-from arcade.sweeps.suite.variants import Axes, Grid, Setup, Variant, VariantLimits, VariantPrompts, as_list
+from arcade.sweeps.suite.variants import (
+    Axes,
+    Grid,
+    Remember,
+    Setup,
+    Values,
+    Variant,
+    VariantLimits,
+    VariantPrompts,
+    as_list,
+)
 from puzzles.core.world import Level, ObservationKind
 from puzzles.generation import MAX_SEED
 from puzzles.registry import FAMILIES
@@ -98,6 +108,11 @@ class Suite(Record):
         default=[_DEFAULTS.lessons], examples=[[True, False]]
     )
     """Give both to play each model with lessons and without."""
+    remember: Values[Remember] = Field(default=[False], examples=[[True, False]])
+    """With true, each model or plug-in agent plays the levels in order, with a memory of its own that starts empty.
+
+    Give both to play the same levels without one too.
+    """
     repeats: Number[Annotated[int, Field(ge=1, le=MAX_RUNS)]] = 1
     """Runs of each combination."""
     seed_offset: Number[Annotated[int, Field(ge=0, le=MAX_SEED)]] = 0
@@ -148,6 +163,7 @@ class Suite(Record):
         shared: Axes = {
             ("agent",): self.agents,
             ("lessons",): self.lessons,
+            ("remember",): self.remember,
             ("mode",): self.modes,
             ("observation",): [*(self.observations or ())] or [None],
         }
@@ -156,7 +172,12 @@ class Suite(Record):
             raise BadInput(
                 f"variants: their lists make {size:,} combinations, and a suite may have {MAX_COMBINATIONS:,}."
             )
-        return [setup for grid in (Grid(None, shared), *grids) for setup in grid.setups()]
+        setups = [setup for grid in (Grid(None, shared), *grids) for setup in grid.setups()]
+        asked = all(self.remember) or any(one.remember == [True] for one in self.variants)
+        only_planner = all(setup.options["agent"] == PLANNER for setup in setups)
+        if asked and only_planner:
+            raise BadInput("remember: the planner keeps no memory. Add a model or a plug-in agent, or leave it out.")
+        return setups
 
     def ranges(self) -> list[LevelRange]:
         """One for each item of `levels`, with the seed offset applied."""
@@ -233,12 +254,13 @@ def read_suite(
 
 
 def _overridden(table: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """`agents` replaces all who play, so that no variant spends unasked. `modes` replaces the variants' too."""
+    """`agents` replaces all who play, so that no variant spends unasked. `modes` and `remember` replace theirs too."""
     merged = {**table, **overrides}
     if "variants" not in overrides and "agents" in overrides:
         merged.pop("variants", None)
-    elif "variants" not in overrides and "modes" in overrides and (variants := _tables(table.get("variants"))):
-        merged["variants"] = [{key: value for key, value in one.items() if key != "mode"} for one in variants]
+    elif "variants" not in overrides and (variants := _tables(table.get("variants"))):
+        replaced = [own for key, own in (("modes", "mode"), ("remember", "remember")) if key in overrides]
+        merged["variants"] = [{key: value for key, value in one.items() if key not in replaced} for one in variants]
     if isinstance(models := table.get("models"), dict) and "models" not in overrides:
         # The table of an agent that was replaced is no mistake.
         before, now = _written_agents(table), _written_agents(merged)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from arcade.journal.memory import MEMORY_KINDS
 from arcade.journal.values import DEFAULT, Sampling, has_explorers, has_helpers
 from arcade.providers.registry import is_official_address
 from arcade.runs.config import RunConfig
@@ -23,10 +24,10 @@ EXPLORER_TRAITS = frozenset(
     f"explorer_{name}" for name in ("agent", "effort", "price", "pricing", "endpoint", *SAMPLING_TRAITS)
 )
 """Each is None where explorers have the lead's."""
-OPTIONAL_TRAITS = SAMPLING_TRAITS | EXPLORER_TRAITS
+OPTIONAL_TRAITS = SAMPLING_TRAITS | EXPLORER_TRAITS | {"memory"}
 """While one is None, it is no part of an id."""
 AGENT_TRAITS = {"agent", "plugin", "effort", "lessons", "price", "pricing", "prompts"} | (
-    OPTIONAL_TRAITS - {"explorer_endpoint"}
+    OPTIONAL_TRAITS - {"explorer_endpoint", "memory"}
 )
 """Entries that differ only in these rank together."""
 
@@ -44,10 +45,12 @@ def config_traits(config: RunConfig) -> Traits:
         "observation": config.observation,
         **{name: float(value) for name, value in config.limits if name not in unused},
     }
+    if config.agent_kind in MEMORY_KINDS:
+        traits = {**traits, "lessons": config.lessons, "memory": True if config.remember else None}
     if not config.provider:
-        return {**traits, "lessons": config.lessons} if config.agent_kind == "plugin" else traits
+        return traits
     lead, *explorers = config.models
-    traits = {**traits, "lessons": config.lessons, **_model_traits(lead)}
+    traits = {**traits, **_model_traits(lead)}
     return {**traits, **_explorer_traits(lead, *explorers)} if explorers else traits
 
 

@@ -12,20 +12,20 @@ from pydantic import (
     StrictBool,
     ValidatorFunctionWrapHandler,
     WrapValidator,
-    create_model,
 )
 
 from arcade.errors import BadInput
+from arcade.journal.memory import SWEEP_MEMORY
 from arcade.journal.paths import model_name
 from arcade.journal.prompts import Prompts, PromptText
 from arcade.journal.values import DEFAULT, PLANNER, Record, RunLimits, calls_model, has_explorers, kind_of, no_boolean
-from arcade.runs.config import EXPLORER_OPTIONS, MODEL_OPTIONS, RunConfig, model_problem, option_type
+from arcade.runs.config import EXPLORER_OPTIONS, MODEL_OPTIONS, RunConfig, model_problem, option_type, record_type
 from arcade.sweeps.suite.fields import MAX_VALUES, Agent, Name, checked_address, checked_agent, unique
 from arcade.sweeps.suite.prompts import FileText, prompt_of
 from arcade.sweeps.suite.traits import EXPLORER_LIMITS, MODEL_LIMITS
 
 _MODEL_KEYS = [name for name in (*MODEL_OPTIONS, *EXPLORER_OPTIONS) if not name.endswith(("workspace_id", "agent"))]
-_FROM_SUITES_LISTS = ("mode", "observation", "lessons")
+_FROM_SUITES_LISTS = ("mode", "observation", "lessons", "remember")
 
 T = TypeVar("T")
 
@@ -66,6 +66,15 @@ Values = Annotated[
 """One value, or a list of them."""
 
 
+def _switch(value: object) -> object:
+    if not isinstance(value, bool):
+        raise ValueError("it takes true or false, and no name. Each entry of a sweep starts its own, empty.")
+    return value
+
+
+Remember = Annotated[bool, BeforeValidator(_switch)]
+
+
 def _values(key: str, kind: Any) -> Any:
     item = kind if key in _FROM_SUITES_LISTS else Annotated[kind, WrapValidator(_unless_default)]
     return Values[item]  # type: ignore[valid-type]
@@ -76,7 +85,7 @@ def _table(name: str, model: type[Record], kinds: Mapping[str, Any]) -> Any:
         key: (_values(key, kind), Field(default=[], description=model.model_fields[key].description))
         for key, kind in kinds.items()
     }
-    return create_model(name, __base__=Record, **fields)
+    return record_type(name, fields)
 
 
 def _option(name: str) -> Any:
@@ -108,12 +117,14 @@ class _Named(Record):
     """What results call it. In a grid, each combination adds its values to the name."""
     agent: Values[Agent] = Field(examples=["anthropic:claude-sonnet-5-5"])
     """The lead, written as in `agents`."""
+    remember: Values[Remember] = Field(default=[])
+    """Whether it plays in order, with a memory of its own."""
 
 
 class Variant(_VariantOptions, _Named):  # type: ignore[misc, valid-type]
     """A named way to play. Each key but `name` takes one value or a list.
 
-    What it leaves out comes from the suite's `modes`, `observations`, `lessons`, `limits` and `models`.
+    What it leaves out comes from the suite's `modes`, `observations`, `lessons`, `remember`, `limits` and `models`.
     For a prompt, a limit or a model's option, "default" leaves the key out. Null sets aside the value in `models`.
     """
 
@@ -149,8 +160,8 @@ class Grid(NamedTuple):
         return [Setup(self.name, self._name(one, varied), _options(one)) for one in used]
 
     def _must_matter(self, path: KeyPath) -> bool:
-        """Lessons and single limits are often written once for all who play, so they may have no effect."""
-        return path != ("lessons",) and (path[0] != "limits" or len(self.axes[path]) > 1)
+        """Lessons, memory and single limits are often written once for all who play, so they may have no effect."""
+        return path not in (("lessons",), ("remember",)) and (path[0] != "limits" or len(self.axes[path]) > 1)
 
     def _name(self, values: Combination, varied: Sequence[KeyPath]) -> str | None:
         parts = [f"{_key(path)}={_shown(values[path], self.axes[path], path)}" for path in varied if path in values]
@@ -169,6 +180,8 @@ def _why_unused(path: KeyPath, values: Combination) -> str | None:
         return None if Prompts.is_used(key, mode) else f"the mode {mode} never uses prompts.{key}."
     if path == ("lessons",) and agent == PLANNER:
         return "the planner reads no lessons."
+    if path == ("remember",) and agent == PLANNER:
+        return "the planner keeps no memory."
     if not calls_model(agent) and key in (*MODEL_LIMITS, *MODEL_OPTIONS, *EXPLORER_OPTIONS):
         return f"{agent} calls no model, so it takes no {key}."
     if not has_explorers(mode) and (key.startswith("explorer_") or key in EXPLORER_LIMITS):
@@ -179,7 +192,9 @@ def _why_unused(path: KeyPath, values: Combination) -> str | None:
 def _options(values: Combination) -> Options:
     options: Options = {"limits": {}, "prompts": {}}
     for (*table, key), value in values.items():
-        if value != DEFAULT:
+        if key == "remember":
+            options[key] = SWEEP_MEMORY if value else None
+        elif value != DEFAULT:
             (options[table[0]] if table else options)[key] = value
     return options
 

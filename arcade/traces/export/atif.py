@@ -129,6 +129,7 @@ class _Writer:
                 "mode": started.mode,
                 "observation": started.observation,
                 "hints": branch.hints,
+                **started.model_dump(mode="json", include={"memory"}),
                 "end": branch.end and branch.end.model_dump(mode="json"),
                 **self._live_extra(name),
             },

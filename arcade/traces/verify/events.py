@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from arcade.journal import events as ev
+from arcade.journal.memory import MEMORY_KINDS
 from arcade.journal.patches import merge_patch
 from arcade.journal.totals import RunTotals
 from arcade.journal.values import LEAD, Replay, has_explorers, has_helpers, kind_of
@@ -157,6 +158,8 @@ class TraceVerifier:
             bool(event.plugin) == (event.agent_kind == "plugin"), "only a plug-in agent has a package, and each does"
         )
         require(self._external or not event.agent_name, "only an external agent names itself")
+        require(not event.keeps_memory or event.agent_kind in MEMORY_KINDS, "this kind of agent keeps no memory")
+        require(not event.memory or event.keeps_memory or event.fork, "only a fork inherits a memory")
         self._check_opening(event)
         with suppress(BadLevel):  # A file's level, or one that a later release added, is known only from the trace.
             known = find_level(event.level.id)
@@ -279,8 +282,16 @@ class TraceVerifier:
             return Replay(moves=recorded.moves, solved=True, error=None)
         return Replay(moves=tuple(workspace.moves), solved=workspace.solved, error=None)
 
+    def _check_kept(self, event: ev.RunFinished) -> None:
+        """The wording of its note may differ between releases."""
+        learning, kept = self._totals.learning, event.kept or ()
+        require(learning or not kept, "this run has no memory to add to")
+        lessons = [entry for entry in kept if entry.kind == "lesson"]
+        require(lessons == (learning.lessons if learning else []), "it keeps other lessons than the lead wrote")
+
     def _check_outcome(self, event: ev.RunFinished) -> None:
         require(event.cause or self._started.upgraded_from, "it has no cause")
+        self._check_kept(event)
         # A long adoption can be stopped, and a process can die during one.
         cut_short = event.outcome in ("stopped", "interrupted")
         may_fail = cut_short or self._replayer.recording  # A live world can differ from its copies.

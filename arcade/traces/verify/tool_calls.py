@@ -107,7 +107,7 @@ class ToolCallCheck:
             role = "external"
         recording = self._replayer.recording
         checked = not recording or recording.family.checker is not None
-        return tools_for(role, self._started.mode, self._replayer.view.by_cursor, checked)
+        return tools_for(role, self._started.mode, self._replayer.view.by_cursor, checked, self._started.keeps_memory)
 
     def _read_call(self, branch: str, name: str, arguments: str) -> Tool | None:
         try:

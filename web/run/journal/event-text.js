@@ -162,6 +162,14 @@ function inheritance({ seq, branch, moves, notes }) {
   ];
 }
 
+/** @param {string} title @param {MemoryEntry[] | null} [entries] */
+const memoryFold = (title, entries) =>
+  !!entries?.length &&
+  fold(
+    `${title} (${entries.length})`,
+    entries.map(({ text }) => text),
+  );
+
 /**
  * @param {RunEvent} event
  * @param {PictureUrl} pictureUrl
@@ -180,6 +188,7 @@ function describeEvent(event, pictureUrl, timeline) {
       const body = [
         prose(`${agentName(timeline.player)}.${terms}${explorers ? ` ${explorers}.` : ""}`),
         labelled("Goal", event.scene.live && /** @type {LiveScene} */ (event.scene).about.goal),
+        memoryFold("Recalled", event.memory?.entries),
         ...ownPrompts(event).map(({ title, text }) => fold(`Own prompt: ${title}`, [text])),
       ];
       const made = `Arcade version ${event.version ?? "unknown"} · prompts ${event.prompts_hash ?? "unknown"}`;
@@ -246,6 +255,8 @@ function describeEvent(event, pictureUrl, timeline) {
     }
     case "hint":
       return { title: "Hint from a person", aside: "the run no longer ranks", tone: "warn", body: [prose(event.text)] };
+    case "remembered":
+      return { title: "Kept a lesson", aside: "for later runs", body: [prose(event.lesson)] };
     case "checkpoint":
       return {
         title: "Plan",
@@ -325,6 +336,7 @@ function describeEvent(event, pictureUrl, timeline) {
         body: [
           prose(named(event.reason)),
           event.outcome === "claimed" ? h("p", "hint", UNCHECKED) : event.outcome !== "solved" && causeOf(event),
+          memoryFold("Kept in its memory", event.kept),
           timeTaken(event),
         ],
       };

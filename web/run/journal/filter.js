@@ -10,7 +10,7 @@ const KINDS = {
   "All events": () => true,
   "All but moves": ({ type }) => type !== "moved",
   Moves: ({ type }) => ["moved", "rejected", "rewound"].includes(type),
-  Plans: ({ type }) => type === "checkpoint",
+  Plans: ({ type }) => type === "checkpoint" || type === "remembered",
   Hints: ({ type }) => type === "hint",
   "Model calls": ({ type }) => type === "prompted" || type === "replied",
   "Cut-offs": (event) => event.type === "replied" && event.stop === "cut_off",
