@@ -7,7 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from arcade.agents.registry import plugins
@@ -97,6 +97,12 @@ def served(file: Path) -> bytes:
     """Our modules are sent without their types, which are a quarter of their bytes. Lines keep their numbers."""
     if file.suffix != ".js" or not file.is_relative_to(WEB):
         return file.read_bytes()
+    return _without_types(file, file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=512)
+def _without_types(file: Path, _modified: int) -> bytes:
+    """Kept until the file changes, since three.js would hold up the event loop for a tenth of a second."""
     return _DOC_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), file.read_text("utf-8")).encode()
 
 

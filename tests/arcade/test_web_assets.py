@@ -5,13 +5,25 @@ import re
 
 import pytest
 
-from arcade.web_assets import files, files_matching, needed_by, page_html, relinked, renderer_of, sheets_of, source
+from arcade.web_assets import (
+    drawn_families,
+    files,
+    files_matching,
+    needed_by,
+    page_html,
+    relinked,
+    renderer_of,
+    sheets_of,
+    source,
+)
 from puzzles.registry import FAMILIES, pure_families
 
 MODULES = [name for name in files_matching("*.js") if not name.startswith("extension/")]
 """The browser extension's own files are no part of the page."""
 DRAWN = [name for name, family in pure_families().items() if not family.base]
 """Live families share one board, and their names are ordinary words."""
+BUILDERS = {"escape": "builder/"}
+"""The builder is a second folder of the family whose rooms it edits."""
 ESCAPE_KEY = re.compile(r'"Escape"|\|Escape\b|\bEscape[:(]')
 ON_DEMAND = re.compile(r'(?:withSheets\(\s*"([^"]+)",\s*)?import\("([^"]+)"\)')
 
@@ -22,11 +34,16 @@ def names_in(text, families):
     return re.findall("|".join(words), ESCAPE_KEY.sub("", text), re.IGNORECASE)
 
 
+def folders_of(family):
+    """A variant, such as `maze-fog`, builds on the drawing of the family that it varies."""
+    return f"boards/{family}/", f"boards/{family}-", BUILDERS.get(family, f"boards/{family}/")
+
+
 def test_no_file_outside_a_familys_folder_names_it():
     found = {
-        # A variant, such as `maze-fog`, builds on the drawing of the family that it varies.
-        file: names_in(source(file), [name for name in DRAWN if not re.match(f"boards/{name}[/-]", file)])
+        file: names_in(source(file), [name for name in DRAWN if not file.startswith(folders_of(name))])
         for file in files()
+        if "/vendor/" not in file
     }
     assert len(found) > 100
     assert {file: names for file, names in found.items() if names} == {}
@@ -47,7 +64,7 @@ def test_a_familys_name_is_found_and_the_escape_key_is_not(text, names_one):
 
 
 def test_every_module_and_sheet_is_reached_from_a_screen_or_a_familys_renderer():
-    entries = ["app.js", "offline.js", *files_matching("screens/*.js"), *map(renderer_of, DRAWN)]
+    entries = ["app.js", "offline.js", *files_matching("screens/*.js"), *map(renderer_of, drawn_families())]
     used = needed_by(*entries, on_demand=True)
     assert sorted(used) == MODULES
     assert sorted(sheets_of(used)) == [name for name in files_matching("*.css") if not name.startswith("extension/")]

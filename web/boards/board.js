@@ -11,8 +11,12 @@ const renderers = {};
 /** @type {typeof import("./cursor.js")} */
 let cursor;
 
+/** A built-in scene with `space` is its family's in three dimensions, which has a folder of its own. @param {Scene} scene */
+const folderOf = (scene) => ("space" in scene && !scene.text_lines ? `${scene.family}-3d` : scene.family);
+
 /** A plug-in's scenes have `text_lines`, which are drawn unless it has page code that loads. @param {Scene} scene */
-async function loadRenderer({ family, text_lines, live }) {
+async function loadRenderer(scene) {
+  const [{ text_lines, live }, family] = [scene, folderOf(scene)];
   if (live) return (await withSheets("live/renderer.js", import("../live/renderer.js"))).RENDERER;
   const loadOwn = () => withSheets(`boards/${family}/renderer.js`, import(`./${family}/renderer.js`));
   if (!text_lines) return (await loadOwn()).RENDERER;
@@ -32,12 +36,12 @@ export async function loadFamily(scene) {
     loadRenderer(scene),
     scene.screen && withSheets("boards/cursor.js", import("./cursor.js")),
   ]);
-  renderers[scene.family] = renderer;
+  renderers[folderOf(scene)] = renderer;
   if (drags) cursor = drags;
 }
 
 /** @param {Scene} scene whose family has been loaded */
-export const rendererOf = ({ family }) => renderers[family];
+export const rendererOf = (scene) => renderers[folderOf(scene)];
 
 /** Whether its players must find things out. @param {Scene} scene */
 export const hidesThings = (scene) => !!rendererOf(scene).hidesThings;

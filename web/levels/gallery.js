@@ -5,7 +5,7 @@ import { choices } from "../lib/form.js";
 import { drawCard } from "./card.js";
 import { drawDropZone } from "./drop-zone.js";
 import { drawGenerateForm } from "./generate.js";
-import { offeredFamilies } from "./ids.js";
+import { baseId, is3d, offeredFamilies, variantOf } from "./ids.js";
 import { drawLiveLevels } from "./live-levels.js";
 import { drawPar } from "./par.js";
 import { drawUpload } from "./upload.js";
@@ -16,11 +16,11 @@ const TAB = "arcade.tab";
 /**
  * @param {Status} status
  * @param {Level[]} levels
- * @param {(level: Level) => void} pick
+ * @param {(level: Level, asVariant?: boolean) => void} pick
  * @param {(id: string) => Promise<void>} open
  */
 export function drawGallery(status, levels, pick, open) {
-  const families = offeredFamilies(status.families, levels).filter(({ base }) => !base);
+  const families = offeredFamilies(status.families, levels).filter(({ name, base }) => !base || is3d(name));
   const [tagline, body] = [h("p", "tagline muted"), h("div", "gallery-body stack")];
   const options = [...families.map(({ name, title }) => ({ value: name, title })), { value: OWN, title: "Your own" }];
   const tabs = choices("Family", "family", options);
@@ -41,9 +41,12 @@ export function drawGallery(status, levels, pick, open) {
       fill(body, ...drawLiveLevels(status, family, own, pick));
       return;
     }
-    const byCursor = status.families.some(({ base }) => base === family.name);
-    write(tagline, `${family.tagline} Easiest first.${byCursor ? " Each can be played by cursor too." : ""}`);
-    const cards = own.map((level, index) => drawCard(level, index + 1, pick, drawPar(level, family)));
+    const variant = variantOf(status.families, family.name);
+    const also = variant ? ` Each can be played ${is3d(variant.name) ? "in 3D" : "by cursor"} too.` : "";
+    write(tagline, `${family.tagline} Easiest first.${also}`);
+    const choose = (/** @type {Level} */ level) =>
+      pick(levels.find(({ id }) => id === baseId(level.id)) ?? level, !!family.base);
+    const cards = own.map((level, index) => drawCard(level, index + 1, choose, drawPar(level, family)));
     fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawGenerateForm(family, open));
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;

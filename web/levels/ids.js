@@ -10,7 +10,13 @@ export const familyTitle = (families, name) => families.find((family) => family.
 export const offeredFamilies = (families, levels) =>
   families.filter(({ name, live }) => !live || levels.some(({ family }) => family === name));
 
-/** The same level under another family's name, to play it by cursor or not. @param {string} id @param {string} family */
+/** Whether a family plays another's levels in first person. Any other variant is played by cursor. @param {string} family */
+export const is3d = (family) => family.endsWith("-3d");
+
+/** The family that plays a family's levels in another way. @param {FamilyCard[]} families @param {string} name */
+export const variantOf = (families, name) => families.find(({ base }) => base === name);
+
+/** The same level under another family's name, to play it as a variant or not. @param {string} id @param {string} family */
 export const inFamily = (id, family) => family + id.slice(familyOf(id).length);
 
 /** @param {string} id @returns {string | undefined} */
@@ -25,8 +31,8 @@ export function typedId(text, family, preset) {
   return /^\d+$/.test(text) ? `${family}/${preset}@${text}` : `${family}/${text}`;
 }
 
-/** The id of a level as it is played without a cursor. @param {string} id */
-export const baseId = (id) => id.replace("-cursor/", "/");
+/** The id of a level in its own family, and not a variant. @param {string} id */
+export const baseId = (id) => id.replace(/-(cursor|3d)\//, "/");
 
 /** @param {string} id */
 export const isUpload = (id) => id.includes("/own-");

@@ -16,7 +16,7 @@ import {
 import { forkRun, startRun } from "../api/start-run.js";
 import { drawBoard, drawPreview, isWrongAnswer, loadFamily, rendererOf } from "../boards/board.js";
 import { lostText, takeOverUrl } from "../fork/lost-board.js";
-import { playUrl } from "../levels/ids.js";
+import { baseId, familyOf, inFamily, is3d, playUrl, variantOf } from "../levels/ids.js";
 import { drawProblem, startOnce, taskButton } from "../lib/actions.js";
 import { liveTraits } from "../lib/config.js";
 import { fill, h } from "../lib/dom.js";
@@ -59,7 +59,8 @@ export async function openLevel(id, status) {
   const startPrompt = rendererOf(preview.scene).startPrompt;
   const { scene, starts_solved: startsSolved } = preview;
   if (!startPrompt) return { level: preview, scene, pictureUrl, inherited: 0, startsSolved, begin };
-  const missing = (await status).families.find(({ name }) => name === scene.family)?.problem;
+  const { families } = await status;
+  const missing = families.find(({ name }) => name === scene.family)?.problem;
   if (missing)
     return drawStartScreen(await drawPreview(preview), preview.title, missing, () => [
       linkButton("/", "Choose another level"),
@@ -70,8 +71,17 @@ export async function openLevel(id, status) {
     await drawPreview(preview),
     preview.title,
     `${scene.live ? preview.blurb : ""} ${startPrompt.note}`.trim(),
-    (problem) => [taskButton("primary large", problem, open, startPrompt.action)],
+    (problem) => [taskButton("primary large", problem, open, startPrompt.action), linkToOtherView(families, id)],
   );
+}
+
+/** A level that can be played both illustrated and in 3D links to the other. @param {FamilyCard[]} families @param {string} id */
+function linkToOtherView(families, id) {
+  const variant = variantOf(families, familyOf(id))?.name ?? "";
+  const link = (/** @type {string} */ level, /** @type {string} */ label) =>
+    h("a", { class: "button large", href: playUrl(level) }, label);
+  if (is3d(familyOf(id))) return link(baseId(id), "Play it illustrated");
+  return is3d(variant) && link(inFamily(id, variant), "Play it in 3D");
 }
 
 /** @param {string} run @returns {Promise<GameStart | undefined>} nothing, for a run that is not this browser's to play */

@@ -8,7 +8,7 @@ import { openForkDialog } from "../fork/open-dialog.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
-import { count, descriptionText, formatNumber, LEAD, OUTCOMES, parName } from "../lib/format.js";
+import { count, descriptionText, formatLength, formatNumber, LEAD, OUTCOMES, parName } from "../lib/format.js";
 import { icon, pixelText } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { withSheets } from "../lib/stylesheets.js";
@@ -25,6 +25,13 @@ function changes(before, after) {
   return movedPieces(before, after)
     .map(([id, place]) => `${id === "player" ? "You" : id} to ${place}. `)
     .join("");
+}
+
+/** Where the only par is in a metric that leaves out some moves, a game's length in that. @param {Pars} par @param {Frame[]} frames */
+function countedAgainst(par, frames) {
+  const [[metric], isFree] = [Object.keys(par), rendererOf(frames[0].scene).quiz?.isFree];
+  if (!metric || "moves" in par || !isFree) return "";
+  return formatLength(frames.filter(({ scene }, i) => i && !isFree(frames[i - 1].scene, scene)).length, metric);
 }
 
 /**
@@ -65,7 +72,7 @@ export function drawGame(start, goal, links) {
     return game.command({ kind });
   };
 
-  const moveCount = h("b", "move-count tabular");
+  const [moveCount, counted] = [h("b", "move-count tabular"), h("span", "hint tabular")];
   const announcement = h("p", { class: "visually-hidden", role: "status" });
   const caption = h("div", { class: "caption centered", role: "alert" });
   const [problem, differs] = [
@@ -84,6 +91,7 @@ export function drawGame(start, goal, links) {
     "header",
     "flex-row",
     moveCount,
+    counted,
     inherited > 0 && h("span", "hint", `after ${formatNumber(inherited)} inherited`),
     Object.keys(level.par ?? {}).length > 0 &&
       h("span", "chip", `${parName(level.par ?? {})}${inherited ? " in all" : ""}`),
@@ -134,6 +142,7 @@ export function drawGame(start, goal, links) {
   };
   const refresh = () => {
     write(moveCount, count(game.frames.length - 1, "move"));
+    write(counted, countedAgainst(level.par ?? {}, game.frames));
     // Not `disabled`, which would take the focus from them.
     undo.ariaDisabled = String(!game.canUndo);
     restart.ariaDisabled = String(game.frames.length === 1);

@@ -1,7 +1,7 @@
 /** Play it yourself: `/play?level=ID`, `/play/RUN`, or `/play?from=RUN&at=SEQ&branch=B` to take over. */
 
 import { getStatus } from "../api/client.js";
-import { isUpload } from "../levels/ids.js";
+import { familyOf, isUpload } from "../levels/ids.js";
 import { fill } from "../lib/dom.js";
 import { setTitle } from "../lib/header.js";
 import { openFork, openLevel, openOwn } from "../play/entry-points.js";
@@ -39,6 +39,6 @@ export async function show(main, id) {
   else {
     const links = isUpload(start.level.id) && (await placeInUpload(start));
     setTitle(`Play ${start.level.title}`);
-    fill(main, drawGame(start, families.find(({ name }) => name === start.scene.family)?.tagline ?? "", links));
+    fill(main, drawGame(start, families.find(({ name }) => name === familyOf(start.level.id))?.tagline ?? "", links));
   }
 }

@@ -33,7 +33,7 @@ export async function show(main) {
     showError(problem, error);
     return findLevel(status.families, status.featured);
   });
-  const level = drawLevelFields(status.families, levels, first.level, first.byCursor);
+  const level = drawLevelFields(status.families, levels, first.level, first.asVariant);
   const caps = drawCapFields("Caps for each model: it stops at the first it reaches", loadSetup(status.limits).limits);
   const [list, total, mixed] = [h("div", "entrants"), h("p", { class: "total", role: "status" }), h("p", "hint")];
   /** @type {ReturnType<typeof drawEntrantFields>[]} */

@@ -2,7 +2,7 @@
 
 import { getPreview } from "../api/levels.js";
 import { drawThumbnail } from "../levels/card.js";
-import { familyOf, freshId, inFamily, offeredFamilies, presetOf } from "../levels/ids.js";
+import { familyOf, freshId, inFamily, is3d, offeredFamilies, presetOf, variantOf } from "../levels/ids.js";
 import { drawPar } from "../levels/par.js";
 import { drawProblem, runAction } from "../lib/actions.js";
 import { liveTraits } from "../lib/config.js";
@@ -14,6 +14,11 @@ import { icon } from "../lib/icons.js";
 const CONTROLS = [
   { value: "moves", title: "Moves", detail: "Names each move" },
   { value: "cursor", title: "Cursor", detail: "Drags on a screenshot" },
+];
+
+const VIEWS = [
+  { value: "flat", title: "Illustrated", detail: "The whole room at once" },
+  { value: "3d", title: "In 3D", detail: "Must turn, and walk to things" },
 ];
 
 /** @param {string} label @param {string} text @param {HTMLInputElement} source */
@@ -35,10 +40,10 @@ function copyButton(label, text, source) {
 /** @param {string} path @param {string} id */
 const linkTo = (path, id) => `${path}?level=${encodeURIComponent(id).replace("%2F", "/").replace("%40", "@")}`;
 
-/** The level that an id names. A cursor family plays another's levels. @param {FamilyCard[]} families @param {string} id */
+/** The level that an id names. A variant plays another's levels. @param {FamilyCard[]} families @param {string} id */
 export async function findLevel(families, id) {
   const base = families.find(({ name }) => name === familyOf(id))?.base;
-  return { level: await getPreview(base ? inFamily(id, base) : id), byCursor: !!base };
+  return { level: await getPreview(base ? inFamily(id, base) : id), asVariant: !!base };
 }
 
 /** @param {string} id */
@@ -64,9 +69,9 @@ function drawRules(id) {
  * @param {FamilyCard[]} families
  * @param {Level[]} levels the built-in ones
  * @param {Level} first
- * @param {boolean} byCursor
+ * @param {boolean} asVariant whether it is first offered by cursor, or in 3D
  */
-export function drawLevelFields(families, levels, first, byCursor) {
+export function drawLevelFields(families, levels, first, asVariant) {
   // A live level is listed once, and its seed has a field of its own.
   const unseeded = liveTraits(first.family) && levels.find(({ id }) => id === first.id.split("@")[0]);
   let level = unseeded || first;
@@ -89,13 +94,17 @@ export function drawLevelFields(families, levels, first, byCursor) {
   const [toPlay, toRace] = [h("a", "button", "Play it yourself"), h("a", "button", "Race on this level")];
   const ways = h("div", "actions other-actions", toPlay, toRace);
   const controls = choices("The agent plays by", "controls", CONTROLS);
-  controls.value = byCursor ? "cursor" : "moves";
+  const views = choices("The room is shown", "view", VIEWS);
+  const firstIn3d = is3d(variantOf(families, first.family)?.name ?? "");
+  controls.value = asVariant && !firstIn3d ? "cursor" : "moves";
+  views.value = asVariant && firstIn3d ? "3d" : "flat";
   /** @type {ReturnType<typeof choices> | undefined} */
   let observation;
 
   const base = () => /** @type {FamilyCard} */ (families.find(({ name }) => name === level.family));
-  const variant = () => families.find((family) => family.base === level.family);
-  const family = () => (controls.value === "cursor" && variant()) || base();
+  const variant = () => variantOf(families, level.family);
+  const has3d = () => is3d(variant()?.name ?? "");
+  const family = () => ((has3d() ? views.value === "3d" : controls.value === "cursor") && variant()) || base();
   const id = () =>
     inFamily(level.id, family().name) + (!seed.disabled && seed.value && seed.validity.valid ? `@${seed.value}` : "");
 
@@ -106,7 +115,8 @@ export function drawLevelFields(families, levels, first, byCursor) {
     observation = choices(base().live ? "It sees" : "It sees the board as", "observation", options);
     if (before && kinds.includes(before)) observation.value = before;
     fill(observationField, observation.element).hidden = kinds.length < 2;
-    controls.element.hidden = !variant();
+    controls.element.hidden = !variant() || has3d();
+    views.element.hidden = !has3d();
     showId();
   };
   const showId = () => {
@@ -152,11 +162,20 @@ export function drawLevelFields(families, levels, first, byCursor) {
       level = extra = fresh;
       show();
     });
-  controls.element.onchange = showPlay;
+  controls.element.onchange = views.element.onchange = showPlay;
   seed.oninput = showId;
   show();
   return {
-    element: h("div", "stack", h("div", "pair", field("Level", list), reroll), problem, preview, seedField, naming),
+    element: h(
+      "div",
+      "stack",
+      h("div", "pair", field("Level", list), reroll),
+      problem,
+      preview,
+      views.element,
+      seedField,
+      naming,
+    ),
     play: h("div", "stack", controls.element, observationField),
     ways,
     /** Says what to install, and is empty if the level can run. It takes the place of the button that starts it. */

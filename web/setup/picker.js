@@ -14,8 +14,8 @@ import { drawLevelFields } from "./level-fields.js";
 import { loadSetup, storeSetup } from "./preferences.js";
 
 /** @param {Status} status @param {Level[]} levels @param {Level} first */
-export function openPicker(status, levels, first, byCursor = false) {
-  const level = drawLevelFields(status.families, levels, first, byCursor);
+export function openPicker(status, levels, first, asVariant = false) {
+  const level = drawLevelFields(status.families, levels, first, asVariant);
   const agent = drawAgentFields(
     status,
     () => level.read().observation !== "text",

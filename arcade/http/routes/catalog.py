@@ -75,6 +75,7 @@ class Showcase(Record):
     search_lessons: list[str]
     quiz: str
     web_task: str
+    first_person: str
     spotlight: Spotlight
 
 

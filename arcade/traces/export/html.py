@@ -26,7 +26,7 @@ def html_file(trace: Trace, review: Iterable[bytes], *, imported: bool) -> Itera
     """In pieces, as `review` has its JSON. In place of a review, a JSON string may say why there is none."""
     before, after = (Template(part) for part in source("offline.html").split("$run"))
     icon = _data_url("image/svg+xml", source("icon.svg"))
-    modules = _modules(trace.started.scene["family"])
+    modules = _modules(trace.started.level.family, trace.started.scene["family"])
     head = before.substitute(
         # Modules inherit it from the script that imports them. Whoever wrote the trace cannot have known it.
         nonce=secrets.token_urlsafe(16),
@@ -55,9 +55,9 @@ def _run_json(trace: Trace, review: Iterable[bytes], *, imported: bool) -> Itera
     yield b"}"
 
 
-def _modules(family: str) -> dict[str, str]:
+def _modules(*families: str) -> dict[str, str]:
     """A data URL has no folder, so each import is rewritten to a bare name."""
-    own = [renderer_of(family)] if family in drawn_families() else []
+    own = [renderer_of(family) for family in dict.fromkeys(families) if family in drawn_families()]
     return {name: _data_url("text/javascript", relinked(name)) for name in needed_by(ENTRY, *own, on_demand=True)}
 
 

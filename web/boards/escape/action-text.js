@@ -83,7 +83,8 @@ export function explainRefusal(scene, move, reason) {
 
 /** The thing in the room that an action is done to. @param {EscapeScene} scene @param {string} move */
 export function subjectOf(scene, move) {
-  const [verb, first, , second] = move.split(" ");
+  const [verb, first, link, second] = move.split(" ");
+  if (verb === "go" && first === "to") return link;
   const exits = thingsAt(scene, "here").filter(([, { ends, lock }]) => ends && !lock);
   if (verb === "escape") return exits.find(([, { ends }]) => ends?.length === 1)?.[0];
   if (verb === "go" && lookup(scene.rooms, first)) return exits.find(([, { rooms }]) => rooms.includes(first))?.[0];

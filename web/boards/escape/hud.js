@@ -1,13 +1,13 @@
 /** The panels around a large room: the last action, the inventory and the map. */
 
-import { fill, h, write } from "../../lib/dom.js";
+import { fill, h, onChange, write } from "../../lib/dom.js";
 import { describeLast, thingsAt } from "./action-text.js";
 import { drawMap } from "./map.js";
 import { drawIcon } from "./things.js";
 
-/** @param {EscapeScene} scene */
-function drawLastAction(scene) {
-  const { action, outcome, finds } = describeLast(scene) ?? {
+/** @param {EscapeScene} scene @param {MoveDescription | undefined} description */
+function drawLastAction(scene, description) {
+  const { action, outcome, finds } = description ?? {
     action: scene.story.title,
     outcome: scene.story.intro,
     finds: [],
@@ -20,20 +20,23 @@ function drawLastAction(scene) {
   ];
 }
 
-/** @param {SVGSVGElement} board */
-export function drawHud(board) {
-  const [place, map] = [h("p", "place-name"), drawMap()];
+/** @param {Element} board @param {{element: Element, show(scene: EscapeScene): void}} map */
+export function drawHud(board, map = drawMap(), describe = describeLast) {
+  const place = h("p", "place-name");
   const lastAction = h("div", { class: "last-action", tabindex: 0, role: "group", "aria-label": "What happened" });
   const inventory = h("ul", { class: "inventory flex-row", tabindex: 0, "aria-label": "Inventory" });
   const element = h("div", "hud", h("div", {}, h("div", "view", board, place), lastAction, inventory, map.element));
-  /** @param {EscapeScene} scene */
-  const show = (scene) => {
+  const showAction = onChange((/** @type {EscapeScene} */ scene) => {
+    fill(lastAction, ...drawLastAction(scene, describe(scene))).scrollTop = 0;
+  });
+  /** @param {EscapeScene} scene @param {EscapeScene} [told] an earlier one, whose action stays on show */
+  const show = (scene, told = scene) => {
     const carried = thingsAt(scene, "carried").map(([id, thing]) =>
       h("li", {}, h("span", { "data-thing": id, title: thing.name }, drawIcon(id, thing), h("span", {}, thing.name))),
     );
-    element.classList.toggle("opening", !scene.last && !carried.length);
+    element.classList.toggle("opening", !told.last && !carried.length);
     write(place, scene.rooms[scene.room].name);
-    fill(lastAction, ...drawLastAction(scene)).scrollTop = 0;
+    showAction(told);
     fill(inventory, ...(carried.length ? carried : [h("li", "hint", "Nothing carried")]));
     map.show(scene);
   };

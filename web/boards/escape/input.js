@@ -10,13 +10,14 @@ import { drawNotebook } from "./notebook.js";
 import { openTheory } from "./theory.js";
 
 /**
- * @param {SVGSVGElement} board
+ * @param {Element} board
  * @param {HTMLElement} hud it holds the board and the inventory
  * @param {EventTarget} redraws says `redrawn` when they have been
  * @param {Player} player
- * @returns {Controls}
+ * @param {(chosen: string | undefined) => void} [onChoose] called when a person chooses a thing, or none
+ * @returns {Controls & {card: HTMLElement, chosen(): string | undefined, choose(id: string): void, forget(): void}}
  */
-export function attachRoomControls(board, hud, redraws, player) {
+export function attachRoomControls(board, hud, redraws, player, onChoose) {
   const scene = () => /** @type {EscapeScene} */ (player.scene());
   const card = h("section", { class: "action-panel stack", "aria-label": "Actions", tabindex: -1 });
   const notebook = drawNotebook();
@@ -84,6 +85,7 @@ export function attachRoomControls(board, hud, redraws, player) {
     draw();
     card.focus({ preventScroll: true });
     scrollToShow(card);
+    onChoose?.(id);
   };
   const openForm = () => {
     const { theory } = scene();
@@ -94,10 +96,17 @@ export function attachRoomControls(board, hud, redraws, player) {
     const now = scene();
     if (now === shown || attached.signal.aborted) return;
     if (now.room !== shown?.room) chosen = undefined;
+    // A move that changes no thing must not replace the button under a finger.
+    const unchanged = now.room === shown?.room && now.things === shown.things;
     shown = now;
     theoryButton.hidden = !now.theory || now.theory.accepted;
     notebook.show(now);
+    if (unchanged) return;
+    const [keypad, typing] = [card.querySelector(".keypad"), document.activeElement?.closest(".keypad")];
     draw();
+    // A code that is half typed is kept.
+    if (keypad) card.querySelector(".keypad")?.replaceWith(keypad);
+    if (typing?.isConnected) typing.querySelector("input")?.focus({ preventScroll: true });
   };
 
   /** @param {Event} event */
@@ -141,6 +150,13 @@ export function attachRoomControls(board, hud, redraws, player) {
   return {
     element,
     refresh,
+    card,
+    chosen: () => chosen,
+    choose,
+    forget() {
+      chosen = undefined;
+      draw();
+    },
     finish() {},
     release() {
       attached.abort();

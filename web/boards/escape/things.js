@@ -11,8 +11,16 @@ import { VARIANTS } from "./art/variants.js";
 export const ARTS = { ...FIXTURES, ...FURNITURE, ...ITEMS };
 
 /** @param {Thing} thing */
-export const artOf = (thing) =>
-  VARIANTS.find(([art, words]) => art === thing.art && words.test(thing.name))?.[2] ?? ARTS[thing.art] ?? ARTS.box;
+export function variantOf(thing) {
+  const found = VARIANTS.find(([, art, words]) => art === thing.art && words.test(thing.name));
+  return found && { name: found[0], drawing: found[3] };
+}
+
+/** @param {Thing} thing */
+export const artOf = (thing) => variantOf(thing)?.drawing ?? ARTS[thing.art] ?? ARTS.box;
+
+/** An exit stands open unless it is locked. @param {Thing} thing */
+export const isOpen = (thing) => (thing.kind === "exit" ? !thing.lock : !!thing.open);
 
 /** @param {Thing["lock"]} lock @param {number} y */
 const drawPadlock = (lock, y) =>
@@ -28,11 +36,10 @@ const drawPadlock = (lock, y) =>
 /** @param {string} id @param {Thing} thing */
 export function drawThing(id, thing) {
   const { size, draw } = artOf(thing);
-  const open = thing.kind === "exit" ? !thing.lock : !!thing.open;
   return svg(
     "g",
     { class: "art", stroke: INK, "stroke-width": 2.5 },
-    ...draw({ open, locked: !!thing.lock, name: thing.name, nameHash: nameHash(id) }),
+    ...draw({ open: isOpen(thing), locked: !!thing.lock, name: thing.name, nameHash: nameHash(id) }),
     // Anything can be a container, though not everything has a lid.
     thing.open && !artOf(thing).opens && wash(oval(HOLLOW, 0, -size[1] / 2, size[0] / 3, size[1] / 6)),
     thing.lock && drawPadlock(thing.lock, -size[1] * 0.45),

@@ -44,5 +44,7 @@ type Art = {
   mouth?: number;
   draw(look: { open: boolean; locked: boolean; name: string; nameHash: number }): Child[];
 };
+/** How a map draws rooms: the step from one to the next, their size, and the fewest steps that it spans. */
+type MapCell = { pitch: Point; size: Point; leastSpan: number };
 /** A thing in the room, by the middle of its foot. */
 type Spot = { id: string; thing: Thing; x: number; y: number; scale: number };

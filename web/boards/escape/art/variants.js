@@ -19,9 +19,10 @@ const parcel = (x, y, paper) => [
 /** @param {number} y */
 const boots = (y) => [-48, -22, 8, 34].map((x) => shape(x < 0 ? IRON : PINE, `M${x} ${y}v-30h13v18q11 2 11 12z`));
 
-/** @type {[art: string, words: RegExp, drawing: Art][]} */
+/** @type {[name: string, art: string, words: RegExp, drawing: Art][]} */
 export const VARIANTS = [
   [
+    "birdcage",
     "box",
     /\b(parrot|bird)/i,
     {
@@ -40,6 +41,7 @@ export const VARIANTS = [
     },
   ],
   [
+    "parcels",
     "box",
     /\bparcels\b/i,
     {
@@ -48,6 +50,7 @@ export const VARIANTS = [
     },
   ],
   [
+    "sundial",
     "statue",
     /\bsundial\b/i,
     {
@@ -62,6 +65,7 @@ export const VARIANTS = [
     },
   ],
   [
+    "soldier",
     "statue",
     /\bsoldier\b/i,
     {
@@ -79,6 +83,7 @@ export const VARIANTS = [
     },
   ],
   [
+    "boot rack",
     "shelf",
     /\b(boot|shoe)/i,
     {
@@ -91,6 +96,7 @@ export const VARIANTS = [
     },
   ],
   [
+    "theatre",
     "cabinet",
     /\btheatre\b/i,
     {
@@ -106,6 +112,7 @@ export const VARIANTS = [
     },
   ],
   [
+    "hole",
     "marks",
     /\bhole\b/i,
     {
@@ -114,6 +121,7 @@ export const VARIANTS = [
     },
   ],
   [
+    "mouse",
     "machine",
     /\bmouse\b/i,
     small(() => [
@@ -127,14 +135,16 @@ export const VARIANTS = [
     ]),
   ],
   [
+    "tongs",
     "tool",
     /\btongs\b/i,
     aslant(() => [rod(STEEL, 4, "M-32-7 8 3q14 12 24 2M-32 7 8-3q14-12 24-2"), oval(BRASS, -2, 0, 4)]),
   ],
-  ["tool", /\b(paddle|oar|spade)\b/i, aslant(() => [rod(OAK, 5, "M-34 0H8"), rect(PINE, 4, -13, 30, 26, 9)])],
-  ["tool", /\bcrank\b/i, aslant(() => [rod(STEEL, 6, "M-26 12H-2v-24h10"), rod(RED, 9, "M10-12h18")])],
-  ["tool", /\bcrowbar\b/i, aslant(() => [rod(RED, 6, "M-32 5l8-5h46q12 0 9 14")])],
+  ["paddle", "tool", /\b(paddle|oar|spade)\b/i, aslant(() => [rod(OAK, 5, "M-34 0H8"), rect(PINE, 4, -13, 30, 26, 9)])],
+  ["crank", "tool", /\bcrank\b/i, aslant(() => [rod(STEEL, 6, "M-26 12H-2v-24h10"), rod(RED, 9, "M10-12h18")])],
+  ["crowbar", "tool", /\bcrowbar\b/i, aslant(() => [rod(RED, 6, "M-32 5l8-5h46q12 0 9 14")])],
   [
+    "balance",
     "tool",
     /\b(balance|scales)\b/i,
     small(() => [
@@ -144,6 +154,7 @@ export const VARIANTS = [
     ]),
   ],
   [
+    "net",
     "rope",
     /\bnet\b/i,
     small(() => [
@@ -152,11 +163,13 @@ export const VARIANTS = [
     ]),
   ],
   [
+    "sponge",
     "cloth",
     /\bsponge\b/i,
     small(() => [rect("#f2d45c", -27, -38, 54, 36, 11), line("#b8952b", 5, "M-14-26v.1M2-14v.1M13-27v.1M-12-12v.1")]),
   ],
   [
+    "biscuit",
     "coin",
     /\bbiscuit\b/i,
     small(() => [

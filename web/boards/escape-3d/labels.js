@@ -1,0 +1,64 @@
+/** Names over the things in view. They are text in the page, so they are sharp at any size and can be pressed. */
+
+import { h, styled, write } from "../../lib/dom.js";
+import { overlap } from "../escape/layout.js";
+import { clamp } from "../geometry.js";
+
+/** In pixels: round each label, and the strip at the top that the room's name and the compass keep. */
+const [GAP, TOP] = [3, 32];
+/** A crowded label tries these rows above its thing, and is left out if none is free. */
+const ROWS = [0, 1, -1, 2];
+
+/** @typedef {{key: string, text: string, classes: string, thing?: string, anchor: Anchor | undefined, first: boolean}} Label */
+
+export function drawLabels() {
+  const element = h("div", "labels");
+  /** @type {Map<string, {node: HTMLElement, size?: Point}>} */
+  const drawn = new Map();
+
+  /** Returns whether any is new. @param {Label[]} labels @param {number} width @param {number} height */
+  const show = (labels, width, height) => {
+    for (const [key, { node }] of drawn) {
+      if (labels.some((label) => label.key === key)) continue;
+      node.remove();
+      drawn.delete(key);
+    }
+    const known = drawn.size;
+    const nodes = labels.map((label) => {
+      const one = drawn.get(label.key) ?? { node: element.appendChild(h("span", { "data-thing": label.thing })) };
+      drawn.set(label.key, one);
+      if (one.node.textContent !== label.text) one.size = undefined;
+      write(one.node, label.text);
+      one.node.className = label.classes;
+      return { ...label, one };
+    });
+    // All are measured before any is moved, so the page is laid out once.
+    for (const { one } of nodes) one.size ??= [one.node.offsetWidth + GAP, one.node.offsetHeight + GAP];
+    /** @type {Box[]} */
+    const taken = [];
+    nodes.sort((a, b) => Number(b.first) - Number(a.first) || (a.anchor?.distance ?? 0) - (b.anchor?.distance ?? 0));
+    for (const { anchor, one } of nodes) {
+      const [wide, tall] = one.size ?? [0, 0];
+      /** @type {Box[]} */
+      const tries = !anchor
+        ? []
+        : ROWS.map((row) => [
+            clamp(anchor.x - wide / 2, GAP, width - wide),
+            clamp(anchor.y - GAP - tall * (row + 1), TOP, height - tall),
+            wide,
+            tall,
+          ]);
+      const free = tries.find((box) => taken.every((other) => overlap(box, other) < 0.001));
+      if (free) taken.push(free);
+      styled(one.node, {
+        visibility: free ? "" : "hidden",
+        translate: free ? `${Math.round(free[0])}px ${Math.round(free[1])}px` : "",
+      });
+    }
+    return drawn.size > known;
+  };
+  const remeasure = () => {
+    for (const one of drawn.values()) one.size = undefined;
+  };
+  return { element, show, remeasure };
+}

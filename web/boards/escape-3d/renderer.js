@@ -1,0 +1,51 @@
+/** An escape room with space. A small board is its illustration, and a large one is seen in first person. */
+
+import { subjectOf } from "../escape/action-text.js";
+import { drawPicture } from "../escape/picture.js";
+import { RENDERER as FLAT } from "../escape/renderer.js";
+import { describeMove, explainRefusal, isMotion, nameMove } from "./action-text.js";
+import { attachFirstPerson } from "./controls.js";
+import { drawView } from "./view.js";
+
+/** @param {SpatialScene} first @returns {FamilyDrawing<SpatialScene>} */
+function drawSpace(first) {
+  const redraws = new EventTarget();
+  const picture = drawPicture(first, () => redraws.dispatchEvent(new Event("redrawn")));
+  /** @type {import("./view.js").View | undefined} */
+  let view;
+  /** @type {Pose<SpatialScene>} */
+  let pose;
+  const large = () => (view ??= drawView(picture, pose, redraws));
+  return {
+    ...picture,
+    framed: () => large().hud,
+    input: { kind: "custom", attach: (player) => attachFirstPerson(large(), redraws, player) },
+    show(next) {
+      pose = next;
+      (view ?? picture).show(next);
+    },
+    showGhosts: (ghosts) => (view ?? picture).showGhosts(ghosts),
+    // In first person, a suggested move is shown by its thing's label.
+    arrows(scene, moves) {
+      if (view) view.state.marks.suggested = moves[0] && subjectOf(scene, moves[0]);
+      view?.redraw();
+      return picture.arrows(scene, moves);
+    },
+  };
+}
+
+/** @type {Renderer} */
+export const RENDERER = {
+  ...FLAT,
+  draw: drawSpace,
+  pace: 2000,
+  playPace: 900,
+  explorerPace: 600,
+  describeMove,
+  nameMove,
+  explainRefusal,
+  quiz: {
+    instructions: "Walk about, and then do one thing.",
+    isFree: (_, after) => isMotion(/** @type {SpatialScene} */ (after).last?.move ?? ""),
+  },
+};
