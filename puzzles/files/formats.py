@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from puzzles.core.world import Level
 from puzzles.files.collection import Draft
 from puzzles.files.drawings import Drawing, Rows
 from puzzles.files.notations import Notation
 from puzzles.registry import FAMILIES
+
+if TYPE_CHECKING:
+    from puzzles.files.editing import Editor
 
 
 class ForeignFormat(NamedTuple):
@@ -57,6 +60,8 @@ class TextFormat:
     """Whether other text can pass for its boards, so that its evidence alone explains no file."""
     xml: XmlFormat | None = None
     foreign: Sequence[ForeignFormat] = ()
+    editor: Callable[[], "Editor"] | None = None
+    """Lets the builder page edit its files."""
 
     def is_own(self, board: Drawing) -> bool:
         """Whether a board's notation gives each symbol in it the meaning that the family itself does."""

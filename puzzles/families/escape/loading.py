@@ -1,19 +1,38 @@
-"""From a scenario's JSON to its model, with each error named by its place."""
+"""From a scenario's JSON to its model, or to its faults."""
 
-import json
+from collections.abc import Collection
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
 
-from puzzles.core.validation import UNKNOWN, Problem, problems_of
+from puzzles.core.validation import MISSING, UNKNOWN, Problem, problem_of, problems_of
 from puzzles.core.world import BadLevel, Level
+from puzzles.families.escape.faults import MAX_ERRORS, Fault, Place, refusal
 from puzzles.families.escape.scenario import Part, Scenario
-from puzzles.families.escape.validation import errors_of
+from puzzles.families.escape.validation import faults_of
 
 MAX_SCENARIO_BYTES = 256_000
-MAX_ERRORS = 10
+
+_FIELD_WORDS = {
+    "title": "the title", "blurb": "the summary", "intro": "the opening text", "start": "the first room",
+    "name": "the name", "text": "the text", "search": "the text for searching", "art": "the picture",
+    "in": "its place", "at": "its square of the map", "x": "its position", "y": "its position",
+    "say": "what the player says", "ask": "the question", "answer": "the right answer", "options": "the answers",
+    "evidence": "the evidence", "code": "the code", "hint": "the look of the lock", "item": "the item",
+    "on": "what it is on", "digits": "the number of digits", "one_of": "the entries", "shuffle": "the entries",
+}  # fmt: skip
+_ADVICE = {
+    "give either a key": "Choose its key, or give it a code and at least one clue that shows the code.",
+    "give exactly one of": "Choose what kind of secret it is.",
+    "its entries must all": "Its entries must all have the same details.",
+    "say what it needs": "Choose when its words change.",
+    "give the words that": "Write the words that it changes to.",
+}
+"""By the start of a rule that names keys of the file."""
+_EMPTY_TABLES = {"rooms": "Add a room.", "exits": "No door leads outside. Add a way out to one of the rooms."}
 
 
 def _keys(part: type[Part]) -> set[str]:
@@ -31,13 +50,20 @@ def scenario_of(level: Level) -> Scenario:
 @lru_cache(16)
 def read_scenario(data: bytes) -> Scenario:
     require_small(len(data))
+    found = scenario_or_faults(data)
+    if isinstance(found, list):
+        raise refusal(found)
+    return found
+
+
+def scenario_or_faults(data: bytes) -> Scenario | list[Fault]:
     try:
         scenario = Scenario.model_validate_json(data)
     except ValidationError as error:
-        raise refusal(_messages(problems_of(error.errors()))) from None
-    if errors := errors_of(scenario):
-        raise refusal(errors)
-    return scenario
+        errors = error.errors()
+        bad_ids = {problem_of(one).place for one in errors if "[key]" in one["loc"]}
+        return _faults(problems_of(errors), bad_ids)
+    return faults_of(scenario) or scenario
 
 
 def require_scenario(value: Any) -> None:
@@ -55,35 +81,47 @@ def require_small(size: int) -> None:
         raise BadLevel(f"The scenario is too large: the limit is {MAX_SCENARIO_BYTES:,} bytes.")
 
 
-def refusal(errors: list[str]) -> BadLevel:
-    """A line for each error."""
-    more = f"\nAnd {len(errors) - MAX_ERRORS:,} more." if len(errors) > MAX_ERRORS else ""
-    return BadLevel("\n".join(one if one.endswith((".", "?")) else f"{one}." for one in errors[:MAX_ERRORS]) + more)
-
-
 def scenario_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Scenario.model_json_schema()}
 
 
-def _messages(problems: list[Problem]) -> list[str]:
-    """Only those that will be shown get a suggestion, which is slow to find."""
-    messages: dict[str, None] = {}
+def _faults(problems: list[Problem], bad_ids: Collection[tuple[int | str, ...]]) -> list[Fault]:
+    """Only those that a refusal shows get a suggestion, which is slow to find."""
+    faults: dict[Fault, None] = {}
     for problem in problems:
-        messages[_message(problem, suggests=len(messages) < MAX_ERRORS)] = None
-    return list(messages)
+        fault = _fault(problem, suggests=len(faults) < MAX_ERRORS)
+        if problem.place in bad_ids:
+            fault = replace(fault, advice="The file gives it a short name that cannot be used.", repair="rename")
+        faults[fault] = None
+    return list(faults)
 
 
-def _message(problem: Problem, *, suggests: bool) -> str:
-    steps = [str(step + 1) if isinstance(step, int) else step for step in problem.place]
-    place = ".".join(json.dumps(step[:40])[1:-1] for step in steps) or "the scenario"
+def _fault(problem: Problem, *, suggests: bool) -> Fault:
+    place = tuple(str(step + 1) if isinstance(step, int) else step for step in problem.place)
     if problem.verdict == UNKNOWN:
-        close = suggests and get_close_matches(steps[-1][:40], _keys(Part) - {steps[-1]}, n=1)
-        return f"{place}: {problem.rule}.{f' Did you mean {close[0]}?' if close else ''}"
+        close = suggests and get_close_matches(place[-1][:40], _keys(Part) - {place[-1]}, n=1)
+        advice = f"The file has “{place[-1][:40]}” here, which is no part of an escape room."
+        return Fault(place, f"{problem.rule}.{f' Did you mean {close[0]}?' if close else ''}", advice, "remove")
     if problem.kind == "string_pattern_mismatch":
-        joint = "underscores" if steps[0] == "secrets" else "hyphens"
-        return f"{place}: an id has only small letters and digits, with {joint} between its words"
-    if steps[:1] == ["secrets"] and steps[3:] and problem.kind in ("string_type", "dict_type"):
-        return f"{'.'.join(place.split('.')[:4])}: an entry is a text in quotes, or an object of such texts"
-    if steps == ["format"]:
-        return "format: it must be the number 1. Upgrade to open a newer format"
-    return f"{place}: {problem.rule}"
+        joint = "underscores" if place[0] == "secrets" else "hyphens"
+        rule = f"an id has only small letters and digits, with {joint} between its words"
+        return Fault(place, rule, "What is chosen here does not exist. Choose another.")
+    if place[:1] == ("secrets",) and place[3:] and problem.kind in ("string_type", "dict_type"):
+        rule = "an entry is a text in quotes, or an object of such texts"
+        return Fault(place[:4], rule, f"Entry {place[3][:40]} is not a text. Write it again.")
+    if place == ("format",):
+        advice = "The file is in a newer format. Upgrade the arcade to open it."
+        return Fault(place, "it must be the number 1. Upgrade to open a newer format", advice)
+    is_of_wrong_type = problem.kind.endswith(("_type", "_parsing"))
+    return Fault(place, problem.rule, _advice(problem, place), "remove" if place and is_of_wrong_type else None)
+
+
+def _advice(problem: Problem, place: Place) -> str:
+    field = _FIELD_WORDS.get(place[-1], "this") if place else "the file"
+    is_empty = problem.verdict == MISSING or problem.rule == "it must not be empty"
+    if is_empty and len(place) == 1 and place[0] in _EMPTY_TABLES:
+        return _EMPTY_TABLES[place[0]]
+    if is_empty or problem.rule.startswith("it must hold a letter"):
+        return f"Fill in {field}."
+    reworded = (advice for start, advice in _ADVICE.items() if problem.rule.startswith(start))
+    return next(reworded, f"Change {field}: {problem.rule}.")

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from puzzles.core.blobs import Document
+from puzzles.core.family import lazily
 from puzzles.core.notation import quoted
 from puzzles.core.solver import SearchLimits
 from puzzles.core.validation import JSON_RULES, json_problem
 from puzzles.core.world import BadLevel, Level
-from puzzles.families.escape.steps import ESCAPED
 from puzzles.files import text
 from puzzles.files.collection import Draft
 from puzzles.files.drawings import Drawing
@@ -33,43 +33,34 @@ def find(content: str) -> list[Drawing]:
 
 def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft]:
     from puzzles.families.escape.loading import read_scenario, require_scenario, require_small
+    from puzzles.families.escape.proof import level_of
 
     require_small(len(content))
-    require_scenario(value := _parse(content))
+    require_scenario(value := parse(content))
     document = Document.of(value)
-    scenario, description = read_scenario(document.data), {"scenario": document.hash}
-    par, warnings = prove_solvable(Level("", "escape", "", "", description, (document,)))
-    yield Draft(1, scenario.title, description, None, warnings, (document,), par, scenario.blurb or "")
+    level = level_of(read_scenario(document.data), document)
+    par, warnings = prove_solvable(level)
+    yield Draft(1, level.title, dict(level.description), None, warnings, level.sealed, par, level.blurb)
 
 
 def prove_solvable(level: Level) -> tuple[dict[str, int], tuple[str, ...]]:
     """Its par if that can be proved, and warnings. Raises `BadLevel` unless the rules accept a solution."""
-    from puzzles.families.escape.solver import EscapeSolver, reachable
-    from puzzles.families.escape.world import Escape
+    from puzzles.families.escape.faults import MAX_ERRORS
+    from puzzles.families.escape.proof import prove
 
-    world = Escape(level, "")
-    index, state = world.index, world.start
-    obtainable = reachable(index.steps, state.facts)
-    unseen = [
-        name
-        for name in (*index.scenario.rooms, *index.things, *index.scenario.clues)
-        if f"seen {name}" not in obtainable
-    ]
-    shut = [name for name in index.locks if f"seen {name}" in obtainable and f"unlocked {name}" not in obtainable]
+    proof = prove(level, PROOF)
     warnings = tuple(
         f"{words}: {', '.join(names[:12])}{' and more' * (len(names) > 12)}."
-        for words, names in (("These can never be unlocked", shut), ("These can never be found", unseen))
+        for words, names in (("These can never be unlocked", proof.shut), ("These can never be found", proof.unseen))
         if names
     )
-    if ESCAPED not in obtainable:
-        raise BadLevel(" ".join(["The scenario cannot be finished.", *warnings]))
-    result = EscapeSolver(world, "moves").solve(state, PROOF)
-    for move in result.moves:
-        state = world.apply(state, move)
-    return {"moves": len(result.moves)} if result.optimal else {}, warnings
+    if not proof.solution:
+        causes = [str(one.fault) for one in proof.blockers if one.stops_escape]
+        raise BadLevel("\n".join([" ".join(["The scenario cannot be finished.", *warnings]), *causes[:MAX_ERRORS]]))
+    return {"moves": len(proof.solution)} if proof.is_shortest else {}, warnings
 
 
-def _parse(content: str) -> Any:
+def parse(content: str) -> Any:
     numbered = {line.number: line.text for line in text.split(content)}
     try:
         return json.loads(
@@ -105,4 +96,5 @@ def text_format() -> TextFormat:
         evidence=evidence,
         find=find,
         read=read,
+        editor=lazily("puzzles.families.escape.editing:editor"),
     )

@@ -1,14 +1,18 @@
 """The checks that a schema cannot express: every reference and placeholder of a scenario must resolve."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from difflib import get_close_matches
 from graphlib import CycleError
+from typing import TypeVar
 
 from puzzles.families.escape import scenario as parts
+from puzzles.families.escape.faults import TABLES, Fault, Place, listed, name_of, place_of, table_of
 from puzzles.families.escape.notation import MAX_NAME
+from puzzles.families.escape.references import references_of
 from puzzles.families.escape.scenario import Scenario, walk
 from puzzles.families.escape.secrets import PLACEHOLDER, in_order, possible, secrets_in
+
+K = TypeVar("K", bound=Hashable)
 
 MAX_PARTS = 400
 MAX_FILLED = 4_000
@@ -16,79 +20,110 @@ MAX_FILLED = 4_000
 MAX_DEPTH = 5
 
 
-def errors_of(scenario: Scenario) -> list[str]:
-    """Each as `place: what is wrong`."""
+def faults_of(scenario: Scenario) -> list[Fault]:
     if sum(isinstance(value, parts.Part) for _, value in walk(scenario)) > MAX_PARTS:
-        return [f"the scenario is too large: the limit is {MAX_PARTS} parts, such as things, clues and lines"]
+        limit = f"the limit is {MAX_PARTS} parts, such as things, clues and lines"
+        return [Fault((), f"it is too large: {limit}", f"There is too much in it: {limit}.")]
     found = [*_clashes(scenario), *_dangling(scenario)]
-    return found or [*_misplaced(scenario), *_Secrets(scenario).errors()]
+    return found or [
+        *_misplaced(scenario),
+        *_doubled(scenario),
+        *_early_changes(scenario),
+        *_Secrets(scenario).faults(),
+    ]
 
 
-def _clashes(scenario: Scenario) -> Iterator[str]:
+def _clashes(scenario: Scenario) -> Iterator[Fault]:
     owners: dict[str, str] = {}
-    for table in ("rooms", "exits", "objects", "containers", "items", "locks", "documents", "characters", "clues"):
+    for table in TABLES:
         for name in getattr(scenario, table):
             if owners.setdefault(name, table) != table:
-                yield f"{table}.{name}: {owners[name]} has that id too"
+                advice = "Players could not tell it from something else, which has the same short name."
+                yield Fault((table, name), f"{owners[name]} has that id too", advice, "rename")
 
 
-def _dangling(scenario: Scenario) -> Iterator[str]:
-    things, rooms, items, clues = scenario.things, scenario.rooms, scenario.items, scenario.clues
-    hidden = [name for name, thing in things.items() if thing.hidden]
-    needed = "clue, item, room or lock", [*clues, *items, *rooms, *scenario.locks]
-    wanted: list[tuple[type | tuple[type, ...], str, str, Collection[str]]] = [
-        (Scenario, "start", "room", rooms),
-        ((parts.Exit, parts.Character), "place", "room", rooms),
-        (parts.Thing, "place", "room or container", [*rooms, *scenario.containers]),
-        (parts.Exit, "to", "room", rooms),
-        (parts.Finding, "reveals", "clue or hidden thing", [*clues, *hidden]),
-        (parts.Finding, "gives", "item", items),
-        ((parts.Line, parts.Objective), "needs", *needed),
-        (parts.Lock, "on", "exit or container", [*scenario.exits, *scenario.containers]),
-        (parts.Lock, "key", "item", items),
-        (parts.Lock, "clues", "clue", clues),
-        (parts.Use, "item", "item", items),
-        (parts.Use, "on", "thing", things),
-        (parts.Combination, "items", "item", items),
-        (parts.Question, "evidence", "clue", clues),
-    ]
+def _dangling(scenario: Scenario) -> Iterator[Fault]:
     for place, part in walk(scenario):
-        # The first rule for a field is the narrowest.
-        rules = {field: (what, known) for kind, field, what, known in reversed(wanted) if isinstance(part, kind)}
-        for field, (what, known) in rules.items():
+        for field, reference in references_of(type(part)).items():
             named = getattr(part, field) or ()
+            known = reference.ids(scenario) if named else []
             for name in [named] if isinstance(named, str) else named:
-                if name not in known:
-                    where = f"{place}.{'in' if field == 'place' else field}".lstrip(".")
-                    advice = ' Mark it "hidden": true' if field == "reveals" and name in things else _hint(name, known)
-                    yield f"{where}: there is no {what} named {name}.{advice}"
+                if name in known:
+                    continue
+                where = place_of(f"{place}.{'in' if field == 'place' else field}")
+                missing = f"there is no {reference.what} named {name}."
+                if reference.if_hidden and name in scenario.things:
+                    advice = f"It reveals {name_of(scenario, name)}, which is not hidden. Hide that, or take it off."
+                    yield Fault(where, f'{missing} Mark it "hidden": true', advice)
+                else:
+                    advice = f"There is no {reference.what} called “{name.replace('-', ' ')}”. Choose another."
+                    yield Fault(where, missing + _hint(name, known), advice)
 
 
 def _hint(name: str, known: Collection[str]) -> str:
     return "".join(f" Did you mean {close}?" for close in get_close_matches(name, known, n=1))
 
 
-def _misplaced(scenario: Scenario) -> Iterator[str]:
+def _misplaced(scenario: Scenario) -> Iterator[Fault]:
     for name in scenario.containers:
         place = name
         for _ in range(MAX_DEPTH):
             place = scenario.containers[place].place if place in scenario.containers else place
         if place not in scenario.rooms:
-            yield f"containers.{name}.in: it is inside itself, or more than {MAX_DEPTH} containers deep"
-    yield from (f"exits.{name}.to: it leads to its own room" for name, e in scenario.exits.items() if e.to == e.place)
+            why = f"is inside itself, or more than {MAX_DEPTH} containers deep"
+            yield Fault(("containers", name, "in"), f"it {why}", f"It {why}. Put it somewhere else.")
+    for name, way in scenario.exits.items():
+        if way.to == way.place:
+            advice = "It leads to the room that it is in. Choose another room."
+            yield Fault(("exits", name, "to"), "it leads to its own room", advice)
     if all(way.to for way in scenario.exits.values()):
-        yield 'exits: none is a way out. Leave out the "to" of one'
+        advice = "No door leads outside. Add a way out to one of the rooms."
+        yield Fault(("exits",), 'none is a way out. Leave out the "to" of one', advice)
     for number, both in enumerate(scenario.combinations, 1):
         if len(set(both.items)) == 1:
-            yield f"combinations.{number}.items: name two different items"
-    pairs = [(use.item, use.on) for use in scenario.uses] + [(lock.key, lock.on) for lock in scenario.locks.values()]
-    for table, what, keys in (
-        ("rooms", 'are at {} on the map. Give each its own "at"', [list(room.at) for room in scenario.rooms.values()]),
-        ("locks", "are on {}", [lock.on for lock in scenario.locks.values()]),
-        ("uses", "uses or locks have {}", [f"{item} on {on}" for item, on in pairs if item]),
-        ("combinations", "join {}", [" and ".join(sorted(both.items)) for both in scenario.combinations]),
-    ):
-        yield from (f"{table}: two {what.format(key)}" for key, times in Counter(map(str, keys)).items() if times > 1)
+            yield Fault(
+                ("combinations", str(number), "items"), "name two different items", "Choose two different items."
+            )
+
+
+def _repeats(keyed: Iterable[tuple[Place, K]]) -> Iterator[tuple[Place, K]]:
+    """Those whose key an earlier one has."""
+    first: dict[K, Place] = {}
+    return ((place, key) for place, key in keyed if first.setdefault(key, place) != place)
+
+
+def _doubled(scenario: Scenario) -> Iterator[Fault]:
+    locks = scenario.locks.items()
+    for place, at in _repeats((("rooms", name, "at"), room.at) for name, room in scenario.rooms.items()):
+        advice = "Another room has the same square of the map. Move one of them."
+        yield Fault(place, f'two rooms are at {list(at)} on the map. Give each its own "at"', advice)
+    for place, on in _repeats((("locks", name, "on"), lock.on) for name, lock in locks):
+        yield Fault(place, f"two locks are on {on}", f"{name_of(scenario, on)} has two locks. Delete one.")
+    pairs: list[tuple[Place, tuple[str, str]]] = [
+        (("locks", name), (one.key, one.on)) for name, one in locks if one.key
+    ]
+    pairs += [(("uses", str(number)), (use.item, use.on)) for number, use in enumerate(scenario.uses, 1)]
+    for place, (item, on) in _repeats(pairs):
+        advice = f"{name_of(scenario, item)} already does something to {name_of(scenario, on)}. Choose another pair."
+        yield Fault(place, f"two uses or locks have {item} on {on}", advice)
+    joins = enumerate((" and ".join(sorted(both.items)) for both in scenario.combinations), 1)
+    for place, both in _repeats((("combinations", str(number)), both) for number, both in joins):
+        yield Fault(place, f"two combinations join {both}", "Another combination joins the same two items.")
+
+
+def _early_changes(scenario: Scenario) -> Iterator[Fault]:
+    """A change that waits for what cannot happen to its thing."""
+    used = {use.on for use in scenario.uses}
+    for name, thing in scenario.things.items():
+        why_not = {
+            "open": name not in scenario.containers and "only a container opens",
+            "use": name not in used and "nothing is used on this thing",
+            "theory": not scenario.theory and "there is no mystery to solve",
+        }
+        for number, change in enumerate(thing.changes, 1):
+            if why := why_not.get(change.after or ""):
+                place = (table_of(scenario, name), name, "changes", str(number), "after")
+                yield Fault(place, why, f"Its words wait for something that cannot happen: {why}.")
 
 
 class _Secrets:
@@ -99,12 +134,14 @@ class _Secrets:
         self._shows: dict[str, set[str]] = {}
         """For each secret, itself and those that its texts can show."""
 
-    def errors(self) -> list[str]:
+    def faults(self) -> list[Fault]:
         scenario = self._scenario
         try:
             secrets = in_order(scenario)
         except CycleError as error:
-            return [f"secrets: these show each other in a circle: {', '.join(error.args[1])}"]
+            circle = error.args[1]
+            advice = f"A secret cannot show itself, even through others. See {listed(map(_secret_name, circle[1:]))}."
+            return [Fault(("secrets", circle[0]), f"these show each other in a circle: {', '.join(circle)}", advice)]
         for name, secret in secrets:
             if found := list(self._in_texts(secret, f"secrets.{name}")):
                 return found
@@ -114,43 +151,66 @@ class _Secrets:
             lengths = {text: self._length(text) for text in own}
             self._longest |= {path: max(lengths.get(one, len(one)) for one in some) for path, some in texts.items()}
             self._texts |= texts
-        texts_in_public = {"title": scenario.title, "blurb": scenario.blurb}
-        public = [f"{field}: it cannot show a secret" for field, text in texts_in_public.items() if secrets_in(text)]
+        public = [
+            Fault((field,), "it cannot show a secret", "It is seen before a game starts, so it cannot show a secret.")
+            for field in ("title", "blurb")
+            if secrets_in(getattr(scenario, field))
+        ]
         rest = scenario.model_copy(update={"secrets": {}, "schema_": None})
         return [*public, *self._in_texts(rest, "")] or [*self._in_locks(), *self._in_theory()]
 
-    def _in_texts(self, part: parts.Part, root: str) -> Iterator[str]:
+    def _in_texts(self, part: parts.Part, root: str) -> Iterator[Fault]:
         for place, text in walk(part, root):
             if isinstance(text, str):
                 unknown = [path for path in PLACEHOLDER.findall(text) if path not in self._texts]
                 for path in unknown[:1]:
-                    yield f"{place}: {{{path}}} is no secret, nor a part of one.{_hint(path, self._texts)}"
+                    yield Fault(
+                        place_of(place),
+                        f"{{{path}}} is no secret, nor a part of one.{_hint(path, self._texts)}",
+                        f"It shows {{{path}}}, which is no secret, nor a part of one. Take that out of the text.",
+                    )
                 if not unknown and self._length(text) > MAX_FILLED:
-                    yield f"{place}: with its secrets it can pass {MAX_FILLED:,} characters"
+                    why = f"its secrets it can pass {MAX_FILLED:,} characters"
+                    yield Fault(place_of(place), f"with {why}", f"With {why}. Shorten it.")
 
-    def _in_locks(self) -> Iterator[str]:
+    def _in_locks(self) -> Iterator[Fault]:
         for name, lock in self._scenario.locks.items():
             if lock.code:
                 if not secrets_in(lock.code):
-                    yield f"locks.{name}.code: it must use a secret, as in {{pin}}, so that it differs for each run"
+                    yield Fault(
+                        ("locks", name, "code"),
+                        "it must use a secret, as in {pin}, so that it differs for each run",
+                        "Insert a secret in the code, so that it differs in each game.",
+                    )
                 if self._length(lock.code) > MAX_NAME:
-                    yield f"locks.{name}.code: it can pass {MAX_NAME} characters"
-                yield from self._unshown(f"locks.{name}.clues", lock.code, lock.clues)
+                    why = f"can pass {MAX_NAME} characters"
+                    yield Fault(("locks", name, "code"), f"it {why}", f"The code {why}. Shorten it.")
+                yield from self._unshown(("locks", name, "clues"), lock.code, lock.clues)
 
-    def _in_theory(self) -> Iterator[str]:
+    def _in_theory(self) -> Iterator[Fault]:
         for key, question in self._scenario.theory.questions.items() if self._scenario.theory else ():
             whole = PLACEHOLDER.fullmatch(question.answer)
             for answer in self._texts[whole[1]] if whole else [question.answer]:
                 if answer not in question.options:
-                    yield f"theory.{key}.answer: it can be {answer[:40]!r}, which is the id of none of its options"
-            yield from self._unshown(f"theory.{key}.evidence", question.answer, question.evidence)
+                    yield Fault(
+                        ("theory", key, "answer"),
+                        f"it can be {answer[:40]!r}, which is the id of none of its options",
+                        f"The right answer can be “{answer[:40]}”, which is not among the answers on offer.",
+                    )
+            yield from self._unshown(("theory", key, "evidence"), question.answer, question.evidence)
 
-    def _unshown(self, place: str, answer: str, clues: Collection[str]) -> Iterator[str]:
+    def _unshown(self, place: Place, answer: str, clues: Collection[str]) -> Iterator[Fault]:
         shown = self._shown(" ".join(self._scenario.clues[clue].text for clue in clues))
-        return (f"{place}: none of them shows the secret {one}" for one in sorted(secrets_in(answer) - shown))
+        for one in sorted(secrets_in(answer) - shown):
+            advice = f"None of its clues shows the secret {_secret_name(one)}. Insert it in the text of one."
+            yield Fault(place, f"none of them shows the secret {one}", advice)
 
     def _length(self, text: str) -> int:
         return len(PLACEHOLDER.sub("", text)) + sum(self._longest[path] for path in PLACEHOLDER.findall(text))
 
     def _shown(self, part: object) -> set[str]:
         return set[str]().union(*(self._shows[name] for name in secrets_in(part)))
+
+
+def _secret_name(name: str) -> str:
+    return f"“{name.replace('_', ' ').capitalize()}”"

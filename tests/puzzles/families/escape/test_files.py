@@ -22,7 +22,8 @@ def test_the_published_schema_is_current_and_takes_every_built_in():
 
 def test_a_level_keeps_its_scenario_sealed():
     level = level_of()
-    assert (level.title, level.par, level.description) == ("Manor", {"moves": 16}, {"scenario": level.sealed[0].hash})
+    assert (level.title, level.par) == ("Manor", {"moves": 16})
+    assert level.description == {"scenario": level.sealed[0].hash, "default_changes": True}
 
 
 @pytest.mark.parametrize(
@@ -57,13 +58,13 @@ def test_a_file_is_the_same_level_however_it_was_saved(data):
         ({"objects__rug__text": "\x1b[2J"}, "objects.rug.text: it must hold a letter or digit, and no control"),
         ({"containers__chest__in": "chest"}, "containers.chest.in: it is inside itself"),
         ({"exits__gate": None}, "exits: none is a way out"),
-        ({"rooms__hush_den__at": None}, "rooms: two are at [0, 0] on the map"),
+        ({"rooms__hush_den__at": None}, "rooms.hush-den.at: two rooms are at [0, 0] on the map"),
         ({"intro": "It is {pinn}."}, "intro: {pinn} is no secret, nor a part of one. Did you mean pin?"),
         ({"title": "Room {pin}"}, "title: it cannot show a secret"),
         ({"locks__safe_lock__code": "1234"}, "locks.safe-lock.code: it must use a secret"),
         ({"locks__safe_lock__clues": ["hush-word"]}, "locks.safe-lock.clues: none of them shows the secret pin"),
         ({"theory__who__answer": "{truth.sign}"}, "theory.who.answer: it can be 'hush one'"),
-        ({"secrets__pin": {"one_of": ["{pin}", "1"]}}, "secrets: these show each other in a circle: pin, pin"),
+        ({"secrets__pin": {"one_of": ["{pin}", "1"]}}, "secrets.pin: these show each other in a circle: pin, pin"),
         ({"theory__who__evidence": ["hush-word"]}, "theory.who.evidence: none of them shows the secret truth"),
         ({"format": 2}, "Upgrade"),
         ({"items__hush_string__in": "safe"}, "cannot be finished. These can never be unlocked: safe."),
