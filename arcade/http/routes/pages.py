@@ -12,6 +12,7 @@ from litestar.response import Redirect
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
+from arcade.http.static_versions import read_address, with_versioned_links
 from arcade.web_assets import files, page_html, served
 
 REVALIDATE = CacheControlHeader(no_cache=True)
@@ -19,6 +20,7 @@ MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+
 """Not from `mimetypes`, which on Windows believes the registry, where a script is often plain text."""
 SCREENS = {
     "/": "home",
+    "/builder": "builder",
     "/leaderboard": "leaderboard",
     "/play": "play",
     "/play/{run_id:str}": "play",
@@ -54,7 +56,7 @@ class LocalSwagger(OpenAPIRenderPlugin):
 def screen_route(path: str, screen: str) -> HTTPRouteHandler:
     @get(path, include_in_schema=False, cache_control=REVALIDATE, media_type=MediaType.HTML)
     async def page() -> str:
-        return page_html(screen)
+        return with_versioned_links(page_html(screen))
 
     return page
 
@@ -62,7 +64,8 @@ def screen_route(path: str, screen: str) -> HTTPRouteHandler:
 @get("/static/{name:path}", include_in_schema=False)
 async def static_file(name: str, request: Request[Any, Any, Any]) -> ASGIApp:
     """A screen is dozens of small files, so each is read on the event loop: a thread would cost more than the read."""
-    return _file_response(files().get(name.removeprefix("/")), request)
+    name, cache_control = read_address(name)
+    return _file_response(files().get(name), request, cache_control)
 
 
 @get("/docs", include_in_schema=False)
@@ -80,11 +83,11 @@ async def swagger_file(name: str, request: Request[Any, Any, Any]) -> ASGIApp:
     return _file_response(SWAGGER_FILES.get(name), request)
 
 
-def _file_response(file: Path | None, request: Request[Any, Any, Any]) -> ASGIApp:
+def _file_response(file: Path | None, request: Request[Any, Any, Any], cache_control: str = "no-cache") -> ASGIApp:
     if file is None or file.suffix not in MEDIA_TYPES:
         raise NotFoundException
     stat = file.stat()
-    headers = {"Cache-Control": "no-cache", "ETag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"'}
+    headers = {"Cache-Control": cache_control, "ETag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"'}
     if headers["ETag"] in request.headers.get("if-none-match", ""):
         return ASGIResponse(status_code=304, headers=headers)
     return ASGIResponse(body=served(file), media_type=MEDIA_TYPES[file.suffix], headers=headers)
