@@ -55,5 +55,6 @@ ESCAPE = Family(
     guide=lazily("puzzles.families.escape.memory:EscapeGuide"),
     demo_refusal=lambda _level: "An escape room hides most of itself, so there is no map for a search to spread over.",
     text_format=lazily("puzzles.families.escape.parser:text_format"),
+    presets=lazily("puzzles.families.escape.generator:presets"),
     json_schemas={"scenario": lazily("puzzles.families.escape.loading:scenario_schema")},
 )

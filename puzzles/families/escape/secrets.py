@@ -1,7 +1,7 @@
 """Fills a scenario's texts with one run's secrets. Only texts vary, so one proof holds for every seed."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from graphlib import TopologicalSorter
 from typing import Any
 
@@ -16,16 +16,23 @@ Option = str | Mapping[str, str]
 
 
 def with_secrets(scenario: Scenario, seed: str) -> Scenario:
-    values: dict[str, str] = {}
-
-    def fill(text: str) -> str:
-        return PLACEHOLDER.sub(lambda found: values[found[1]], text)
-
-    for name, secret in in_order(scenario):
-        order = shuffled(_options(secret), seed, f"escape {name}")
-        values |= {path: fill(text) for path, text in _parts(name, secret, order)}
-    filled: Scenario = _filled(scenario.model_copy(update={"secrets": {}, "schema_": None}), fill)
+    secrets = in_order(scenario)
+    values = values_of(secrets, [shuffled(options_of(secret), seed, f"escape {name}") for name, secret in secrets])
+    rest = scenario.model_copy(update={"secrets": {}, "schema_": None})
+    filled: Scenario = _filled(rest, lambda text: filled_in(text, values))
     return filled
+
+
+def values_of(secrets: Sequence[tuple[str, Secret]], orders: Sequence[Sequence[Option]]) -> dict[str, str]:
+    """The text of each placeholder, when each secret's options come in that order."""
+    values: dict[str, str] = {}
+    for (name, secret), order in zip(secrets, orders, strict=True):
+        values |= {path: filled_in(text, values) for path, text in _parts(name, secret, order)}
+    return values
+
+
+def filled_in(text: str, values: Mapping[str, str]) -> str:
+    return PLACEHOLDER.sub(lambda found: values[found[1]], text)
 
 
 def in_order(scenario: Scenario) -> list[tuple[str, Secret]]:
@@ -42,7 +49,7 @@ def secrets_in(part: object) -> set[str]:
 
 def possible(name: str, secret: Secret) -> dict[str, list[str]]:
     """For each placeholder of a secret, the texts that can stand for it. Of a whole run of digits, only samples."""
-    options = _options(secret)
+    options = options_of(secret)
     if secret.shuffle:
         kinds = [dict(_fields("", option)) for option in options]
         texts = {field: [kind[field] for kind in kinds] for field in kinds[0]}
@@ -54,11 +61,11 @@ def possible(name: str, secret: Secret) -> dict[str, list[str]]:
     return found
 
 
-def _options(secret: Secret) -> list[Option]:
+def options_of(secret: Secret) -> list[Option]:
     return list(secret.one_of or secret.shuffle or "0123456789")
 
 
-def _parts(name: str, secret: Secret, order: list[Option]) -> Iterator[tuple[str, str]]:
+def _parts(name: str, secret: Secret, order: Sequence[Option]) -> Iterator[tuple[str, str]]:
     if secret.one_of:
         yield from _fields(name, order[0])
         return
