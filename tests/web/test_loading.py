@@ -7,11 +7,12 @@ from playwright.async_api import expect
 
 from puzzles.registry import FAMILIES
 from tests.support.games import WAREHOUSE
-from tests.web.visitor import button, finished_run
+from tests.web.visitor import IMPORT, button, finished_run
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 FETCHED = "performance.getEntriesByType('resource').map(({name}) => name).join(' ')"
+TRANSFERRED = "performance.getEntriesByType('resource').filter(one => one.transferSize).map(({name}) => name)"
 WHEN_FIRST_DRAWN = """new MutationObserver(() => {
     const goal = document.querySelector(".board .goal");
     if (goal) window.firstStroke ??= getComputedStyle(goal).stroke;
@@ -33,7 +34,7 @@ async def test_a_board_waits_for_its_style_sheet(page, service):
     await page.goto(f"/runs/{finished_run(service, WAREHOUSE)[0]}", wait_until="commit")
     await page.wait_for_selector("link[href$='sokoban/renderer.css']", state="attached")
     await page.evaluate(WHEN_FIRST_DRAWN)
-    await page.evaluate("import('/static/boards/sokoban/renderer.js').then(() => fetch('/healthz')).then(() => {})")
+    await page.evaluate(f"{IMPORT}('boards/sokoban/renderer.js').then(() => fetch('/healthz')).then(() => {{}})")
     await expect(page.locator(".board")).to_have_count(0)
     await held[0].continue_()
     await expect(page.locator(".main-board .board")).to_be_visible()
@@ -48,3 +49,15 @@ async def test_a_drawing_that_does_not_come_can_be_tried_again(page, service, co
     await button(page, "Try again").click()
     await expect(page.locator(".main-board .board")).to_be_visible()
     assert "ERR_FAILED" in console_errors.pop()
+
+
+async def test_a_screen_that_was_opened_before_asks_for_none_of_its_files_again(page, service):
+    async def open_run():
+        await page.goto(f"/runs/{finished_run(service, WAREHOUSE)[0]}")
+        await expect(page.locator(".main-board .board")).to_be_visible()
+
+    await open_run()
+    files = set(re.findall(r"\S+/static/\S+", await page.evaluate(FETCHED)))
+    await open_run()
+    assert len(files) > 20
+    assert files.isdisjoint(await page.evaluate(TRANSFERRED))

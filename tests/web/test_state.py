@@ -9,6 +9,7 @@ from tests.support.games import CORRIDOR
 from tests.support.provider import Answer, Call, FakeProvider, call, in_order
 from tests.support.service import Service
 from tests.web.visitor import (
+    IMPORT,
     button,
     enter_key,
     expect_accessible,
@@ -21,10 +22,10 @@ from tests.web.visitor import (
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-LOAD_BAR = """async () => {
-    const { withSheets } = await import("/static/lib/stylesheets.js");
-    await withSheets("fork/continue-bar.js", import("/static/fork/continue-bar.js"));
-}"""
+LOAD_BAR = f"""async () => {{
+    const {{ withSheets }} = await {IMPORT}("lib/stylesheets.js");
+    await withSheets("fork/continue-bar.js", {IMPORT}("fork/continue-bar.js"));
+}}"""
 STEP = call("act", moves="r")
 
 

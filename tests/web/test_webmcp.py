@@ -176,7 +176,7 @@ async def test_a_screen_that_was_unmounted_releases_the_keys_and_the_address(pag
     await page.keyboard.press("ArrowRight")
     await expect(page.locator(".move-count")).to_have_text("1 move")
     assert (page.url, service.http.get("/api/runs").json()[0]["id"]) == (run, runs)
-    sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.split('/static/')[1])")
+    sheets = await page.evaluate("[...document.styleSheets].map(({href}) => href.replace(/.*@\\w+./, ''))")
     assert sheets == sheets_of(needed_by("app.js", "screens/play.js", "boards/sokoban/renderer.js"))
     await expect(page.locator("html.presenting")).to_have_count(0)
 

@@ -11,6 +11,8 @@ from tests.support.provider import CANARY_KEY, MODEL_IDS
 PROVIDER_TITLES = {"anthropic": "Anthropic", "openai": "OpenAI", "compatible": "Compatible"}
 LAPTOP = {"width": 1360, "height": 860}
 PHONE = {"width": 360, "height": 740}
+IMPORT = "(name => import(new URL(name, document.querySelector('script[src]').src)))"
+"""Gives the page's own instance of a module. A plain `/static/` address would give a second one."""
 
 
 def button(page, name):

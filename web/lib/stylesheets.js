@@ -25,7 +25,7 @@ function load(link) {
         reject(error);
       };
     });
-    link.href = `/static/${link.dataset.sheet}`;
+    link.href = new URL(`../${link.dataset.sheet}`, import.meta.url).href;
     loads.set(link, loading);
   }
   return loads.get(link);
