@@ -84,6 +84,7 @@ async def test_the_command_and_a_private_service_share_their_memories(service):
         return arcade(service.data, "memory", "shared", *arguments, ANTHROPIC_API_KEY=CANARY_KEY)
 
     (added,) = service.http.post("/api/memories/shared/entries", json={"text": "From the page."}).json()["entries"]
+    assert "holds a key" in service.http.post("/api/memories/shared/entries", json={"text": CANARY_KEY}).text
     assert "holds a key" in command("--add", CANARY_KEY).stderr
     assert "From the command. (by its owner)" in command("--edit", added["id"], "From the command.").stdout
     assert [one["text"] for one in service.http.get("/api/memories/shared").json()["entries"]] == ["From the command."]
@@ -102,6 +103,6 @@ async def test_a_sweep_from_the_form_plots_whether_the_model_learns(page):
         await page.get_by_role("radio", name="With and without").check()
         await expect(page.locator(".total")).to_contain_text("4 runs")
         await button(page, "Start the sweep").click()
-        await expect(page.locator(".learning")).to_contain_text("it solved 50% (efficiency 0.50), against 0%")
+        await expect(page.locator(".learning")).to_contain_text("it solved 50% (efficiency 50%), against 0%")
     await expect(page.locator(".learning figure").last.locator("circle, rect")).to_have_count(4)
     await expect_accessible(page)

@@ -28,7 +28,7 @@ function drawRows(one) {
 export function drawSideBySide(groups, labelled) {
   const named = labelled.some(({ variant }) => variant);
   if (labelled.length < 2 || (groups.length < 2 && !named)) return [];
-  const note = `${MOVES}${groups.length > 1 ? " Their modes, caps or addresses differ, so they rank apart." : ""}`;
+  const note = `${MOVES}${groups.length > 1 ? " Their modes, memory, caps or addresses differ, so they rank apart." : ""}`;
   return [
     h(
       "section",

@@ -69,6 +69,7 @@ def print_results(results: "Results", form: OutputFormat) -> None:
 
 def _json_lines(results: "Results") -> Iterator[dict[str, Any]]:
     lists = {"group": "groups", "entry": "entries", "comparison": "comparisons", "curve": "difficulty", "level": "grid"}
+    lists |= {"learning": "learning"}
     yield {"type": "results", **results.model_dump(mode="json", exclude=set(lists.values()))}
     for kind, field in lists.items():
         for item in getattr(results, field):

@@ -1,11 +1,12 @@
 """Routes by which an owner reads and changes their memories."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
 from litestar import delete, get, post, put
 from litestar.params import Parameter
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError, field_validator
 
 from arcade.errors import BadInput
 from arcade.http.dependencies import OWNER, Authorization, bearer
@@ -27,6 +28,14 @@ EntryId = Annotated[str, Parameter(description="It changes with the entry's text
 class EntryChange(Record):
     text: EntryText
     """It will be in the journal of each run that recalls it."""
+
+    @field_validator("text")
+    @classmethod
+    def _no_key(cls, text: str) -> str:
+        """The service does not know its visitors' keys, so it can go only by their usual form."""
+        if re.search(r"\bsk-[\w-]{24,}", text):
+            raise ValueError("it holds a key, and what a run recalls is public. Take the key out")
+        return text
 
 
 def _token(authorization: str) -> str | None:

@@ -91,4 +91,4 @@ def _describe(steps: Sequence[LearningStep]) -> str:
 
 def _result(solved: Sequence[float | None], efficiencies: Sequence[float | None]) -> str:
     efficiency = _mean(efficiencies)
-    return f"{_mean(solved) or 0:.0%}" + ("" if efficiency is None else f" (efficiency {efficiency:.2f})")
+    return f"{_mean(solved) or 0:.0%}" + ("" if efficiency is None else f" (efficiency {efficiency:.0%})")

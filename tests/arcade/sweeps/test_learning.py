@@ -39,7 +39,7 @@ async def test_an_entry_learns_in_order_from_its_own_runs_alone_and_ranks_apart(
     assert (own.label, plain.overall.solved) == (f"{MODEL} (solo, with memory)", 0)
     curve, uncontrolled = results.learning
     assert [(step.efficiency, step.plain_efficiency) for step in curve.steps] == [(0, 0), (1, 0)]
-    assert "50% (efficiency 0.50), against 0% (efficiency 0.00) on the same levels without" in curve.sentence
+    assert "50% (efficiency 50%), against 0% (efficiency 0%) on the same levels without" in curve.sentence
     assert "not independent" in curve.sentence
     assert "Levels differ in difficulty" in uncontrolled.sentence
     assert list(learning_plot(curve))[:3] == ["Solved", " 100% |       M", "   0% |   *   o"]
