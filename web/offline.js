@@ -2,6 +2,7 @@
 
 import { fill } from "./lib/dom.js";
 import { initHeader } from "./lib/header.js";
+import { addNarrator } from "./narrator/panel.js";
 import { bindPermalinks } from "./run/permalink.js";
 import { Playback } from "./run/playback.js";
 import { timelineOf } from "./run/timeline.js";
@@ -19,7 +20,6 @@ async function getReview() {
 
 initHeader();
 bindPermalinks(playback);
-fill(
-  /** @type {HTMLElement} */ (document.querySelector("main")),
-  drawRun(playback, { pictureUrl: (hash) => pictures[hash], review: getReview, imported }),
-);
+const view = drawRun(playback, { pictureUrl: (hash) => pictures[hash], review: getReview, imported });
+addNarrator(playback, view);
+fill(/** @type {HTMLElement} */ (document.querySelector("main")), view);

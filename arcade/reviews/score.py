@@ -22,7 +22,7 @@ def with_score(review: Review, started: RunStarted, undone: int | None = None) -
     elif card.outcome != "solved":
         card = card.model_copy(update={"score": 0, "score_note": "An unsolved run scores 0."})
     else:
-        card = _scored_solve(card, review.metric, is_live=bool(review.caveat))
+        card = _scored_solve(card, started, review.metric, is_live=bool(review.caveat))
     return review.model_copy(update={"card": card})
 
 
@@ -43,7 +43,7 @@ def _why_unscored(review: Review, started: RunStarted) -> str | None:
     return "The board could not be solved from the start." if review.solvable is False else None
 
 
-def _scored_solve(card: Scorecard, metric: str, *, is_live: bool) -> Scorecard:
+def _scored_solve(card: Scorecard, started: RunStarted, metric: str, *, is_live: bool) -> Scorecard:
     # In a live world, a length without a par would let idle actions dilute the wrong ones.
     par, length = (1, 1) if is_live else (card.par_lower_bound or 0, card.length)
     spent = length + card.undone + card.wrong_attempts
@@ -55,7 +55,7 @@ def _scored_solve(card: Scorecard, metric: str, *, is_live: bool) -> Scorecard:
         pluralize(card.wrong_attempts, "wrong attempt"),
     ]
     formula = f"{SOLVE_POINTS} for solving + {ECONOMY_POINTS} × par {par:,} ÷ ({' + '.join(terms)})."  # noqa: RUF001
-    note = " ".join([formula, *_caveats(card, is_live=is_live, at_least=at_least)])
+    note = " ".join([formula, *_caveats(card, started, is_live=is_live, at_least=at_least)])
     return card.model_copy(update={"score": SOLVE_POINTS + points, "score_at_least": at_least, "score_note": note})
 
 
@@ -64,7 +64,7 @@ def _with_unit(length: int, metric: str) -> str:
     return f"{length:,} {re.sub(r'(?<=[cs]h|ss)es$|s$', '', metric) if length == 1 else metric}"
 
 
-def _caveats(card: Scorecard, *, is_live: bool, at_least: bool) -> Iterator[str]:
+def _caveats(card: Scorecard, started: RunStarted, *, is_live: bool, at_least: bool) -> Iterator[str]:
     if is_live:
         yield "A live world has no par, so a solution of any length counts as 1."
     if at_least:
@@ -73,3 +73,5 @@ def _caveats(card: Scorecard, *, is_live: bool, at_least: bool) -> Iterator[str]
         yield f"It leaves out {pluralize(copied, 'legal move')} on copies."
     if card.hints:
         yield f"The player had {pluralize(card.hints, 'hint')}."
+    if started.memory:
+        yield "It had a memory of earlier runs."

@@ -49,6 +49,8 @@ async def test_a_run_replays_as_text_where_its_family_is_not_installed(page, ext
     await expect_result(page, "Solved")
     await expect(page.locator(".main-board .board")).to_have_text("3 of 3")
     await expect(page.locator(".moves").first).to_contain_text("uuu")
+    await button(page, "Earlier lines").click()
+    await expect(page.locator(".narrator ol")).to_contain_text("The planner makes 3 moves.")
     assert "400" in console_errors.pop()
 
 

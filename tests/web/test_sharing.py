@@ -35,6 +35,8 @@ async def test_the_button_gives_a_file_that_replays_offline_with_its_pictures(pa
 
     asked = await open_offline(page, file)
     await expect_result(page, "Solved")
+    await expect(page.locator(".narrator-line")).to_contain_text("The planner solved the puzzle")
+    await expect(page.locator(".card-score .points")).to_have_text("100 of 100")
     assert (await page.locator(".main-board image").first.get_attribute("href")).startswith("data:image/")
     await expect(page.locator("main")).to_contain_text(service.http.get(f"/api/runs/{run}/review").json()["summary"])
     await expect_accessible(page)

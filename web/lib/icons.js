@@ -18,6 +18,8 @@ const ICONS = {
   send: "M12 15V4M7 9l5-5 5 5M5 15v5h14v-5",
   close: "M6 6l12 12M18 6 6 18",
   up: "M5 15l7-7 7 7",
+  speaker: "M4 9.5v5h3.5L12 18.5v-13L7.5 9.5zM15.5 9a4 4 0 0 1 0 6M18 6a8 8 0 0 1 0 12",
+  history: "M4 6h16M4 12h16M4 18h10",
   enlarge: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
 };
 

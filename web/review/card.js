@@ -113,6 +113,7 @@ export function drawCard({ card, metric, explorers, complete, caveat }, timeline
   const { moves, par, length, cost_usd, estimated_usd, seconds, branches } = card;
   const { discoveries, wrong_attempts, cost_at_most } = card;
   const [searching, { live }] = [discoveries.length > 0, timeline.start.scene];
+  const walksFree = metric === "actions";
   const against = (/** @type {string} */ best) => `par ${best || "unknown"}`;
   const bounds = formatBounds({ lower_bound: card.par_lower_bound, upper_bound: card.par_upper_bound });
   const parMoves = par !== null ? formatNumber(par) : metric === "moves" ? bounds : "";
@@ -137,8 +138,8 @@ export function drawCard({ card, metric, explorers, complete, caveat }, timeline
       drawFigure("Outcome", drawOutcome(card), `after ${duration(seconds)}`),
       drawFigure(
         "Length",
-        count(moves, searching ? "action" : "move"),
-        live ? "on the real screen" : against(parMoves),
+        count(moves, searching && !walksFree ? "action" : "move"),
+        live ? "on the real screen" : walksFree && !parMoves ? "with the walking" : against(parMoves),
       ),
       searching && drawFigure("Wrong attempts", formatNumber(wrong_attempts), whereWrong),
       metric !== "moves" && drawFigure("Graded in", formatLength(length, metric), against(bounds)),

@@ -8,10 +8,10 @@ import {
   count,
   duration,
   formatBounds,
-  formatLength,
   formatNumber,
   LEAD,
   OUTCOMES,
+  parName,
 } from "../lib/format.js";
 import { badge, colourClass, pixelText } from "../lib/icons.js";
 import { faultName, saysDiffers, toneOf } from "./status-text.js";
@@ -50,13 +50,6 @@ function planOf({ id, report, frames, revisions }) {
 function followed(timeline, cursor) {
   const { event } = latest(timeline.lead.timedEvents, cursor) ?? {};
   return event?.type === "moved" && event.adopted ? [timeline.branch(event.adopted)] : [];
-}
-
-/** @param {Pars} par */
-function parName({ moves, ...others }) {
-  if (moves !== undefined) return `Par ${formatNumber(moves)}`;
-  const [metric, length] = Object.entries(others)[0] ?? [];
-  return length === undefined ? "Par unknown" : `Par ${formatLength(length, metric)}`;
 }
 
 /** @param {number} moves @param {number | undefined} par @param {boolean} searching */

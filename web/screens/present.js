@@ -11,8 +11,11 @@ import { bindKeys } from "../lib/keyboard.js";
 import { isReturnVisit, persistState, savedState } from "../lib/page-state.js";
 import { toggleFullScreen } from "../lib/player-controls.js";
 import { withSheets } from "../lib/stylesheets.js";
+import { Narration } from "../narrator/lines.js";
+import { whoIs } from "../narrator/sentences.js";
+import { drawVoice } from "../narrator/voice.js";
 import { questionKey, questionTimes, sceneEnds } from "../present/breakpoints.js";
-import { caption, whoIs } from "../present/captions.js";
+import { caption } from "../present/captions.js";
 import { drawExplorers } from "../present/explorers.js";
 import { drawScore } from "../present/score.js";
 import { drawSpending } from "../present/spending.js";
@@ -26,6 +29,8 @@ import { drawPromptsButton } from "../run/prompts.js";
 import { explorersName } from "../run/roles.js";
 import { latest } from "../run/timeline.js";
 
+/** Characters. A longer caption is set smaller, so that it takes the same room. */
+const LONG_CAPTION = 60;
 const KEYS = [
   ["Space", "Play or pause"],
   ["Clicker", "One scene on, or back"],
@@ -83,7 +88,9 @@ export async function show(main, id) {
   const spending = callsModel(run) && drawSpending(playback, id);
   const explorerBoards = drawExplorers(playback, picturesOf(id));
   const score = drawScore(whoIs(timeline, LEAD).replace(/^The (.)/, (_, first) => first.toUpperCase()));
-  const words = h("h2", { class: "narration", "aria-live": "polite" });
+  const words = h("h2", "narration");
+  const narration = new Narration(timeline);
+  const captionNow = () => caption(narration, playback.cursor, playback.focus);
   const keyHelp = drawKeyHelp(
     "key-help",
     KEYS.filter(([key]) => asks || key !== "A"),
@@ -169,7 +176,9 @@ export async function show(main, id) {
     const { cursor, focus, animating } = playback;
     board.show(cursor, animating, focus);
     explorerBoards.show(animating);
-    write(words, caption(timeline, cursor, focus));
+    const { text } = captionNow();
+    write(words, text);
+    words.classList.toggle("long", text.length > LONG_CAPTION);
     keyHelp.hidden = restart.hidden = cursor > 0;
     askButton.disabled = !timeline.finish || frame().solved || !!question;
     asking.disabled = !timeline.finish;
@@ -209,6 +218,7 @@ export async function show(main, id) {
     "wrap-row",
     h("div", "run-title", h("h1", {}, run.title), player),
     drawPromptsButton(timeline.start),
+    ...drawVoice(playback, () => captionNow().spoken, true),
     ...(asks
       ? [score.element, h("p", "auto", h("label", "flex-row", asking, "Ask at key moments"), status), askButton]
       : []),

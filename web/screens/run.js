@@ -13,6 +13,7 @@ import { canFork } from "../lib/config.js";
 import { fill, h, onChange } from "../lib/dom.js";
 import { setTitle } from "../lib/header.js";
 import { withSheets } from "../lib/stylesheets.js";
+import { addNarrator } from "../narrator/panel.js";
 import { originsOf } from "../run/heading.js";
 import { loadTimeline } from "../run/load-timeline.js";
 import { bindPermalinks } from "../run/permalink.js";
@@ -34,7 +35,8 @@ const wasCutShort = ({ finish, lastScene }) =>
  */
 function findPar({ level, scene }) {
   const hasPar = !scene.live && !hasSecretLayout(scene) && level.id.startsWith(`${level.family}/`);
-  if (level.par?.moves !== undefined || !hasPar) return undefined;
+  // A level whose par is in actions has none in moves.
+  if ((level.par?.moves ?? level.par?.actions) !== undefined || !hasPar) return undefined;
   return withRetry(() => getPar(level.id, "moves")).catch(() => undefined);
 }
 
@@ -90,6 +92,7 @@ export async function show(main, id) {
     },
     links: [h("a", { href: `/runs/${id}/trace` }, "Full trace")],
     actions: drawSharing(run, playback),
+    summary: run,
     imported: run.imported,
     origins: originsOf(run, timeline.start.fork),
     summaryActions,
@@ -100,6 +103,7 @@ export async function show(main, id) {
     // Neither a fork's first board nor the level of someone's file is the one that the level's id names here.
     par: run.parent || run.imported ? undefined : findPar(timeline.start),
   });
+  addNarrator(playback, view);
   fill(main, view);
   if (isUpload(run.level)) nameCollection(run, view).catch(() => {});
   leaveRoomForBars(view);

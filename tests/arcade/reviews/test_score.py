@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from arcade.cli.commands import review as review_command
 from arcade.quotas import OPERATOR
 from arcade.reviews import jobs
 from arcade.reviews.reviewer import review
@@ -96,6 +97,16 @@ async def test_other_endings_and_unproved_pars(tmp_path):
     unproved = [card(par_length=None, par_lower_bound=bound) for bound in (None, 1)]
     assert [(one.score, one.score_at_least) for one in unproved] == [(50, True), (62, True)]
     assert [card(par_lower_bound=999, length=1000).score, card(length=10**6).score] == [99, 50]
+
+
+async def test_the_terminal_and_its_json_give_the_score(tmp_path, capsys):
+    async with open_test_runtime(tmp_path) as runtime:
+        trace = (await by_hand(runtime, CORRIDOR, act("u"), act("rlrr"))).trace
+    (file := tmp_path / "run.jsonl").write_bytes(b"".join(trace.file_lines()))
+    review_command.review(str(file))
+    assert "Score: 70 of 100. 50 for solving + 50 " in capsys.readouterr().out
+    review_command.review(str(file), as_json=True)
+    assert json.loads(capsys.readouterr().out)["card"]["score"] == 70
 
 
 async def test_a_fork_just_before_the_end_gains_nothing(tmp_path):
