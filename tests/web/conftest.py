@@ -24,6 +24,7 @@ LOW_CPU = (
     "--disable-back-forward-cache",
     "--num-raster-threads=1",
 )
+SOFTWARE_WEBGL = ("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
 VIEWPORT = {"width": 1280, "height": 800}
 TIMEOUT_MS = 60_000
 FEW_FRAMES = """{
@@ -87,6 +88,14 @@ async def webmcp_tab(browser, chromium, service, console_errors):
     await launched.close()
 
 
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def webgl_tab(browser, chromium, service, console_errors):
+    flags = (*OFFLINE, *SOFTWARE_WEBGL)
+    launched = await browser.browser_type.launch(executable_path=chromium, args=flags)
+    yield await open_tab(launched, service, console_errors)
+    await launched.close()
+
+
 async def open_tab(browser, service, console_errors):
     # No test reads pixels, so few are painted.
     context = await browser.new_context(
@@ -122,6 +131,13 @@ async def page(tab, console_errors):
 async def webmcp_page(webmcp_tab, console_errors):
     """In a browser that has `document.modelContext`."""
     yield await reset_tab(webmcp_tab, console_errors)
+    assert console_errors == []
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def webgl_page(webgl_tab, console_errors):
+    """In a browser that has WebGL. The usual one has none."""
+    yield await reset_tab(webgl_tab, console_errors)
     assert console_errors == []
 
 

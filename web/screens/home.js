@@ -75,10 +75,11 @@ export async function show(main) {
   const startPlanner = (level, mode) =>
     startOnce(async () => `/runs/${await startRun({ level, agent: "planner", mode })}`);
   const watch = taskButton("primary large", problem, () => startPlanner(status.featured), icon("play"), "Watch a run");
-  const { web_task } = status.showcase;
+  const { web_task, first_person } = status.showcase;
   const canBrowse = status.families.some(({ name, problem }) => name === familyOf(web_task) && !problem);
   const browse =
     canBrowse && taskButton("inline", problem, () => startPlanner(web_task, "solo"), "See it use a web page");
+  const walk = taskButton("inline", problem, () => startPlanner(first_person), "See it in 3D");
   const bring = h("button", "large", icon("key"), "Use your own model");
   bring.onclick = async () => {
     if (accounts().length || (await askForKey())) openPicker(status, levels, featured);
@@ -96,7 +97,7 @@ export async function show(main) {
     ),
     h("div", "actions", watch, bring),
     problem,
-    h("p", "hint", "No key needed: it plays the planner, which uses no model. ", browse),
+    h("p", "hint", "No key needed: it plays the planner, which uses no model. ", browse, browse && " · ", walk),
   );
   const keyBox = drawQuickStart(status.limits, featured, () => openPicker(status, levels, featured));
   const start = { class: "stretched", "aria-label": `Start ${featured.title}`, onclick: () => watch.click() };
@@ -135,10 +136,10 @@ export async function show(main) {
   );
   /** @param {string} id */
   const open = async (id) => {
-    const { level, byCursor } = await findLevel(status.families, id);
-    openPicker(status, levels, level, byCursor);
+    const { level, asVariant } = await findLevel(status.families, id);
+    openPicker(status, levels, level, asVariant);
   };
-  const gallery = drawGallery(status, levels, (level) => openPicker(status, levels, level), open);
+  const gallery = drawGallery(status, levels, (level, asVariant) => openPicker(status, levels, level, asVariant), open);
   const ownAgent = drawOwnAgent();
   const inPlay = h("section", { class: "in-play panel", "aria-label": "Still in play", hidden: true });
   withSheets("owner/in-play.js", import("../owner/in-play.js"))

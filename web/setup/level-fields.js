@@ -18,7 +18,7 @@ const CONTROLS = [
 
 const VIEWS = [
   { value: "flat", title: "Illustrated", detail: "The whole room at once" },
-  { value: "3d", title: "In 3D", detail: "Must turn, and walk to things" },
+  { value: "3d", title: "In 3D", detail: "Turn to see, and walk to reach" },
 ];
 
 /** @param {string} label @param {string} text @param {HTMLInputElement} source */
@@ -166,17 +166,8 @@ export function drawLevelFields(families, levels, first, asVariant) {
   seed.oninput = showId;
   show();
   return {
-    element: h(
-      "div",
-      "stack",
-      h("div", "pair", field("Level", list), reroll),
-      problem,
-      preview,
-      views.element,
-      seedField,
-      naming,
-    ),
-    play: h("div", "stack", controls.element, observationField),
+    element: h("div", "stack", h("div", "pair", field("Level", list), reroll), problem, preview, seedField, naming),
+    play: h("div", "stack", controls.element, views.element, observationField),
     ways,
     /** Says what to install, and is empty if the level can run. It takes the place of the button that starts it. */
     missing,

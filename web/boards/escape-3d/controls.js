@@ -40,15 +40,19 @@ export function attachFirstPerson(view, redraws, player) {
     });
     return turn;
   };
-  /** @param {string | undefined} id @param {"near" | "in_view"} test */
-  const walkUnless = (id, test) => (id && lookup(scene().space.things, id)?.[test] === false ? [`go to ${id}`] : []);
+  /** The walk to a thing in the room, unless the person is well placed. @param {string | undefined} id @param {(place: Placement) => boolean} isWellPlaced */
+  const walkTo = (id, isWellPlaced) => {
+    const place = lookup(scene().space.things, id ?? "");
+    return place && !isWellPlaced(place) ? [`go to ${id}`] : [];
+  };
   /** @param {string[]} moves */
-  const act = (moves) => play(() => [...walkUnless(subjectOf(scene(), moves[0]), "near"), ...moves]);
+  const act = (moves) => play(() => [...walkTo(subjectOf(scene(), moves[0]), ({ near }) => near), ...moves]);
   /** @param {string | undefined} id */
   const approach = (id) => {
     showPrompt();
-    if (id && lookup(scene().space.things, id))
-      play(() => [...walkUnless(id, "near"), ...walkUnless(id, "in_view")].slice(0, 1));
+    if (!id || !lookup(scene().space.things, id)) return;
+    const onScreen = surface.stage && (id === state.aimed || !!surface.stage.anchorOf(id));
+    play(() => walkTo(id, ({ near, in_view }) => near && (onScreen ?? in_view)));
   };
   const room = attachRoomControls(view.element, view.hud, redraws, { scene, play: act }, approach);
 

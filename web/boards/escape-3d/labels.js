@@ -6,8 +6,15 @@ import { clamp } from "../geometry.js";
 
 /** In pixels: round each label, and the strip at the top that the room's name and the compass keep. */
 const [GAP, TOP] = [3, 32];
-/** A crowded label tries these rows above its thing, and is left out if none is free. */
-const ROWS = [0, 1, -1, 2];
+/** A crowded label tries these shifts, right by its width and up by its height. It is left out if none is free. */
+const SHIFTS = [
+  [0, 0],
+  [-0.35, 0],
+  [0.35, 0],
+  [0, 1],
+  [0, -1],
+  [0, 2],
+];
 
 /** @typedef {{key: string, text: string, classes: string, thing?: string, anchor: Anchor | undefined, first: boolean}} Label */
 
@@ -42,9 +49,9 @@ export function drawLabels() {
       /** @type {Box[]} */
       const tries = !anchor
         ? []
-        : ROWS.map((row) => [
-            clamp(anchor.x - wide / 2, GAP, width - wide),
-            clamp(anchor.y - GAP - tall * (row + 1), TOP, height - tall),
+        : SHIFTS.map(([right, up]) => [
+            clamp(anchor.x + wide * (right - 0.5), GAP, width - wide),
+            clamp(anchor.y - GAP - tall * (up + 1), TOP, height - tall),
             wide,
             tall,
           ]);

@@ -41,6 +41,10 @@ export const RENDERER = {
   pace: 2000,
   playPace: 900,
   explorerPace: 600,
+  startPrompt: {
+    note: `You walk about in 3D, and see only what you face. ${FLAT.startPrompt?.note}`,
+    action: "Step inside",
+  },
   describeMove,
   nameMove,
   explainRefusal,

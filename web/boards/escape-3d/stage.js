@@ -183,11 +183,25 @@ export function createStage(canvas, context) {
       }
       renderer.render(world, camera);
     },
+    /** Whether a taller thing stands in front of it, as last drawn. @param {string} id */
+    isCovered(id) {
+      const { group, bounds, top, at } = /** @type {Standing} */ (things.get(id));
+      const target = group.localToWorld(bounds.getCenter(new THREE.Vector3()).setY(top - 0.1));
+      const sight = new THREE.Ray(camera.position, target.clone().sub(camera.position).normalize());
+      return [...things.values()].some((other) => {
+        if (distance(other.at, at) < 1) return false;
+        const core = other.bounds.clone().expandByVector(new THREE.Vector3(-0.12, 0, -0.12));
+        const hit = sight
+          .clone()
+          .applyMatrix4(other.group.matrixWorld.clone().invert())
+          .intersectBox(core, new THREE.Vector3());
+        return !!hit && other.group.localToWorld(hit).distanceTo(camera.position) < target.distanceTo(camera.position);
+      });
+    },
     /** The top of a thing, as last drawn. @param {string} id */
     anchorOf(id) {
-      const { group, bounds, top } = /** @type {Standing} */ (things.get(id));
-      const middle = bounds.getCenter(new THREE.Vector3());
-      return project(group.localToWorld(middle.setY(top)));
+      const one = things.get(id);
+      return one && project(one.group.localToWorld(one.bounds.getCenter(new THREE.Vector3()).setY(one.top)));
     },
     /** @param {string} branch */
     anchorOfExplorer: (branch) =>

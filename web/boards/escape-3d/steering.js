@@ -49,6 +49,8 @@ function watchDrags(element, signal, handler) {
     if (!event.button) drag = { from: event, last: event };
   };
   element.addEventListener("pointerdown", begin, { signal });
+  // Or else a flick counts as a fling, and the browser takes the next tap for stopping it.
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { signal, passive: false });
   addEventListener("pointermove", move, { signal });
   addEventListener("pointerup", end, { signal });
   addEventListener("pointercancel", end, { signal });

@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { onUnmount } from "../../lib/lifecycle.js";
+import { withSheets } from "../../lib/stylesheets.js";
 
 /** The most pixels to draw: with a graphics card, and in software. */
 const [MOST_PIXELS, MOST_IN_SOFTWARE] = [2_400_000, 450_000];
@@ -41,7 +42,7 @@ export function attachSurface(holder, changed) {
     const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
     if (!context) return update(NO_WEBGL);
     if (isSoftware(context)) mine.pixels = MOST_IN_SOFTWARE;
-    const module = await import("./stage.js").catch(() => undefined);
+    const module = await withSheets("boards/escape-3d/stage.js", import("./stage.js")).catch(() => undefined);
     if (current !== mine) return context.getExtension("WEBGL_lose_context")?.loseContext();
     if (!module || context.isContextLost()) return update(module ? LOST : NOT_LOADED);
     current.stage = module.createStage(canvas, context);

@@ -31,7 +31,7 @@ type Part = {
   opacityAt?(vertex: number): number;
 };
 type Parts = Part | false | undefined | Parts[];
-type Look = { open: boolean; locked: boolean; lifted: boolean; name: string; hash: number };
+type Look = { open: boolean; locked: boolean; lifted: boolean; byWall: boolean; name: string; hash: number };
 type Model = {
   build(look: Look): Parts;
   /** It fits in a hand, or it lies on the floor. */

@@ -14,8 +14,8 @@ import { attachSurface } from "./surface.js";
 
 /** How far from straight ahead a thing can be, in degrees, and be the one that the prompt offers. */
 const AIM = 32;
-/** An explorer that is nearer would fill the view. */
-const NEAREST_EXPLORER = 1.2;
+/** In metres. An explorer that is nearer would fill the view, and a low thing is below it. */
+const UNDERFOOT = 1.2;
 
 /** @typedef {ReturnType<typeof drawView>} View */
 
@@ -89,7 +89,7 @@ export function drawView(picture, first, redraws) {
     const touched = last && !state.playing ? subjectOf(scene, last.move) : undefined;
     const found = last && !isMotion(last.move) ? last.found : [];
     const present = explorers.filter(
-      (one) => one.scene.room === scene.room && distance(one.viewpoint.at, viewpoint.at) > NEAREST_EXPLORER,
+      (one) => one.scene.room === scene.room && distance(one.viewpoint.at, viewpoint.at) > UNDERFOOT,
     );
     const colourOf = (/** @type {string} */ branch) =>
       getComputedStyle(/** @type {Element} */ (map.element.querySelector(`.${colourClass(branch)}`))).getPropertyValue(
@@ -107,13 +107,16 @@ export function drawView(picture, first, redraws) {
       };
       const classes = Object.entries(marks).flatMap(([name, on]) => (on ? name : []));
       const first = marks.touched || marks.found || marks.suggested || id === chosen;
+      const underfoot = (marks.touched || marks.found) && distance(viewpoint.at, at) < UNDERFOOT;
+      const atFeet = underfoot ? { x: surface.width / 2, y: surface.height * 0.85, distance: 0 } : undefined;
+      // From afar, a container's name stands for what is in it. A name over a nearer thing would be taken for that one's.
+      const named = first || marks.near || !(scene.things[id].inside || stage.isCovered(id));
       return {
         key: `thing ${id}`,
         thing: id,
         text: scene.things[id].name,
         classes: classes.join(" "),
-        // From afar, a container's name stands for what is in it.
-        anchor: scene.things[id].inside && !marks.near && !first ? undefined : stage.anchorOf(id),
+        anchor: named ? (stage.anchorOf(id) ?? atFeet) : undefined,
         first,
       };
     });

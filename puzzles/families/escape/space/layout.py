@@ -19,6 +19,8 @@ HUNG = {"window": 10, "painting": 12, "mirror": 10, "clock": 13, "sign": 13, "co
 """Each with the height of its foot."""
 HUNG_ABOVE, LIFT = 66, 11
 """Any other thing whose `y` is less than this hangs too, at that height."""
+SKIRTING = 70
+"""The `y` at which the wall meets the floor. A thing that stands there is by the wall, as a mouse hole is."""
 AGAINST_WALL = {
     **dict.fromkeys(("door", "gate", "hatch", "stairs", "arch"), 0),
     **dict.fromkeys(("shelf", "cabinet", "safe", "fireplace", "stove"), 6),
@@ -160,7 +162,8 @@ def _lift(thing: Thing) -> int:
 
 
 def _on_wall(thing: Thing) -> bool:
-    return isinstance(thing, Exit) or thing.art in AGAINST_WALL or thing.art in HUNG or _lift(thing) > 0
+    drawn_on_it = thing.y is not None and thing.y <= SKIRTING
+    return isinstance(thing, Exit) or thing.art in AGAINST_WALL or thing.art in HUNG or drawn_on_it
 
 
 def _radius(thing: Thing) -> int:

@@ -126,7 +126,7 @@ export const FIXTURES = {
         -0.52,
         0,
         0.1,
-        swung(open ? -112 : 0, doorLeaf(pick(hash, [WALNUT, "#8c3b3b", "#35608f", "#2f7468"]), /glass/i.test(name))),
+        swung(open ? -112 : 0, doorLeaf(pick(hash, ["#2f7468", "#8c3b3b", WALNUT, "#35608f"]), /glass/i.test(name))),
       ),
     ],
   },
@@ -267,7 +267,7 @@ export const FIXTURES = {
   },
   coat: {
     build({ hash }) {
-      const cloth = pick(hash, [RED, BLUE, TEAL, "#b98a3c"]);
+      const cloth = pick(hash, [BLUE, MOSS, RED]);
       return [
         block(OAK, 0.8, 0.12, 0.07, 0, 1.26, 0.035),
         [-0.3, 0, 0.3].map((x) => ball(BRASS, 0.035, x, 1.32, 0.1)),

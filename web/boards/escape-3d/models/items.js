@@ -78,18 +78,10 @@ export const ITEMS = {
     turning("#ffb3d2", [0.5, 0.52, 0.28, 0.78], 6),
     bright(turning("#ffd6e8", [0.28, 0.78, 0, 0.78], 6)),
   ]),
-  cloth: small(() =>
-    tipped(
-      30,
-      times(3, (i) =>
-        swung(
-          i * 9,
-          block(i % 2 ? "#cfc2ab" : "#e9dfcf", 0.9 - i * 0.06, 0.12, 0.7, 0, i * 0.12),
-          block(RED, 0.07, 0.125, 0.71, 0.25, i * 0.12),
-        ),
-      ),
-    ),
-  ),
+  cloth: small(() => [
+    ball("#e9dfcf", 0.3, 0, 0.36, 0, 0.8),
+    times(7, (i) => swung(i * 51, rod(i % 2 ? "#cfc2ab" : "#e9dfcf", 0.15, [0, 0.06, 0.38], [0, 0.48, 0.14], 0.09))),
+  ]),
   lens: aslant(() => [
     tube(WALNUT, 0.06, 0.45),
     ring(BRASS, 0.3, 0.05, 0, 0.75),

@@ -43,10 +43,10 @@ const stand = () => [
   tube(OAK, 0.25, 0.04, 0, HAND_HEIGHT - 0.04),
 ];
 
-/** @param {string} id @param {Thing} thing @param {boolean} lifted */
-function build(id, thing, lifted) {
+/** @param {string} id @param {Thing} thing @param {Pick<Look, "lifted" | "byWall">} standing */
+function build(id, thing, standing) {
   const model = modelOf(thing);
-  const look = { open: isOpen(thing), locked: !!thing.lock, name: thing.name, hash: nameHash(id), lifted };
+  const look = { open: isOpen(thing), locked: !!thing.lock, name: thing.name, hash: nameHash(id), ...standing };
   const parts = model.build(look);
   const body = model.small ? fitted(parts, HAND_SIZE) : parts;
   const { max } = boundsOf(body);
@@ -63,7 +63,8 @@ export const isSmall = (thing) => !!thing.inside || thing.kind === "item" || !!m
  * @returns {Parts}
  */
 export function buildThing(id, thing, { lift }, toWall) {
-  const parts = build(id, thing, lift > 0);
+  const byWall = toWall < 1;
+  const parts = build(id, thing, { lifted: lift > 0, byWall });
   if (isSmall(thing)) {
     const held = [fitted(parts, HAND_SIZE), haze("#ffe9a8", 0.4, HAND_SIZE, 0, HAND_SIZE / 2, -0.12)];
     if (thing.inside) return held;
@@ -77,8 +78,11 @@ export function buildThing(id, thing, { lift }, toWall) {
   const { min, max } = boundsOf(parts);
   const grounded = !lift && thing.kind !== "exit" && !modelOf(thing).flat;
   const shadow = grounded && laid(0.02, haze("#0a081c", 0.75, Math.max(max.x, -min.x, max.z) * 1.45));
+  const held = lift > 0 && Object.hasOwn(FURNITURE, thing.art);
+  const ledge =
+    held && block(WALNUT, max.x - min.x + 0.2, 0.06, max.z - min.z, (min.x + max.x) / 2, -0.06, (min.z + max.z) / 2);
   // Furniture goes back against a wall that is just behind it, and nothing goes into one.
-  return moved(0, lift, toWall < 1 ? -toWall - min.z : 0, parts, shadow);
+  return moved(0, lift, byWall ? -toWall - min.z : 0, parts, shadow, ledge);
 }
 
 /** An explorer, as the page's robot. @param {string} colour */

@@ -128,7 +128,11 @@ export const VARIANTS = {
     ],
   },
   hole: {
-    build: () => [slab(STONE, arched(0.3, 0.52), 0.08), bright(slab("#0c0a1c", arched(0.21, 0.42), 0.085))],
+    flat: true,
+    build: ({ byWall }) =>
+      byWall
+        ? [slab(STONE, arched(0.3, 0.52), 0.08), bright(slab("#0c0a1c", arched(0.21, 0.42), 0.085))]
+        : laid(0.02, disc(STONE, 0.32, 0.03), bright(disc("#0c0a1c", 0.24, 0.04))),
   },
   mouse: small(() => [
     swung(90, ball(STEEL, 0.24, 0, 0.24, 0, 0.9, 1.5)),
