@@ -96,7 +96,7 @@ async def test_a_person_finishes_a_room_with_keys_and_mouse(webgl_page, service)
     await expect(page.locator(".inventory")).to_have_text("Brass key")
     await page.keyboard.press("Escape")
     await page.locator(".action-panel").get_by_role("button", name="Garden door").click()
-    await page.locator(".action-panel").get_by_role("button", name="Brass key").click()
+    await page.get_by_role("group", name="Unlock with").get_by_role("button").click()
     await expect(page.locator(".reach-prompt span")).to_have_text("Escape")
     await expect_accessible(page)
     await page.keyboard.press("e")
@@ -213,13 +213,13 @@ async def test_a_run_is_watched_through_its_eyes_with_explorers_on_the_map_and_o
     plan = page.locator(".main-board .floor-plan")
     await expect(plan).to_be_visible()
     await expect(plan).to_have_accessible_name(re.compile("Explorer 1: The cellar. Explorer 2: The cellar."))
-    await expect(plan.locator(".explorer.who-2")).to_have_text("2")
+    await expect(plan.locator(".token.who-2")).to_have_text("2")
     await expect(plan.locator(".player .cone")).to_be_visible()
     await expect(page.locator("canvas")).to_have_count(1)
     assert await colours_in_view(page) > 500
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
-    await expect(plan.locator(".explorer")).to_have_count(0)
+    await expect(plan.locator(".token")).to_have_count(0)
 
 
 async def test_every_art_has_a_model(page):

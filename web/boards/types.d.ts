@@ -57,7 +57,7 @@ type Renderer = {
     /** Whether a scene is worth a question. Without it, any change of move is. */
     isChoice?(scene: Scene, first: boolean): boolean;
     /** Any free moves, and then the one that counts. */
-    formatGuess?(moves: string[]): string;
+    formatGuess?(moves: string[], scene: Scene): string;
   };
   /** For the teaching screen, if its searches can skip dead squares. */
   deadSquares?: { legend: string; explanation: string };

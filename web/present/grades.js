@@ -30,7 +30,7 @@ export function drawGrades({ guess, played, metric }, { scene, pictureUrl, who }
   const buttons = [];
   /** @param {string} name @param {string[]} moves @param {string[]} said */
   const card = (name, moves, [tone, title, why]) => {
-    const way = rendererOf(scene).quiz?.formatGuess?.(moves) ?? nameMove(scene, moves[0]);
+    const way = rendererOf(scene).quiz?.formatGuess?.(moves, scene) ?? nameMove(scene, moves[0]);
     const board = drawBoard(scene, pictureUrl, `${name}: ${way}`);
     board.suggest(scene, moves, tone);
     const onclick = () => {

@@ -71,7 +71,7 @@ export function drawSpaceMap(view) {
       taken.push(free);
       return svg(
         "g",
-        { class: `explorer ${colourClass(branch)}`, transform: `translate(${free}) scale(${scale})` },
+        { class: `token ${colourClass(branch)}`, transform: `translate(${free}) scale(${scale})` },
         set(cone(70, TOKEN * 2), { transform: `rotate(${viewpoint.heading})` }),
         svg("circle", { r: TOKEN }),
         svg("text", {}, String(branchNumber(branch))),

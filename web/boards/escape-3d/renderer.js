@@ -7,6 +7,9 @@ import { describeMove, explainRefusal, isMotion, nameMove } from "./action-text.
 import { attachFirstPerson } from "./controls.js";
 import { drawView } from "./view.js";
 
+/** The first that does something, or else where a walk ends. @param {string[]} moves */
+const mainMove = (moves) => moves.find((move) => !isMotion(move)) ?? moves.at(-1);
+
 /** @param {SpatialScene} first @returns {FamilyDrawing<SpatialScene>} */
 function drawSpace(first) {
   const redraws = new EventTarget();
@@ -27,9 +30,10 @@ function drawSpace(first) {
     showGhosts: (ghosts) => (view ?? picture).showGhosts(ghosts),
     // In first person, a suggested move is shown by its thing's label.
     arrows(scene, moves) {
-      if (view) view.state.marks.suggested = moves[0] && subjectOf(scene, moves[0]);
+      const move = mainMove(moves);
+      if (view) view.state.marks.suggested = move && subjectOf(scene, move);
       view?.redraw();
-      return picture.arrows(scene, moves);
+      return picture.arrows(scene, move ? [move] : []);
     },
   };
 }
@@ -50,6 +54,7 @@ export const RENDERER = {
   explainRefusal,
   quiz: {
     instructions: "Walk about, and then do one thing.",
+    formatGuess: (moves, scene) => nameMove(/** @type {SpatialScene} */ (scene), mainMove(moves) ?? ""),
     isFree: (_, after) => isMotion(/** @type {SpatialScene} */ (after).last?.move ?? ""),
   },
 };

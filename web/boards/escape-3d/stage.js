@@ -39,7 +39,9 @@ function pitchAt(viewpoint, things) {
     const far = distance(viewpoint.at, at);
     const nearness = ease(clamp((3.6 - far) / 1.4, 0, 1)) * ease(clamp((far - 0.3) / 0.7, 0, 1));
     const weight = nearness * ease(clamp(1.2 - offCentre(viewpoint, at) / 28, 0, 1));
-    sum += weight * (0.75 * (Math.atan2((bounds.min.y + top) / 2 - EYE, Math.max(far, 1.4)) / DEGREE) - LEVEL);
+    sum +=
+      weight *
+      (0.75 * (Math.atan2(Math.max((bounds.min.y + top) / 2, top - 0.75) - EYE, Math.max(far, 1.4)) / DEGREE) - LEVEL);
     weights += weight;
   }
   return LEVEL + sum / Math.max(1, weights) + (viewpoint.tilt ?? 0);

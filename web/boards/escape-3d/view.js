@@ -123,7 +123,7 @@ export function drawView(picture, first, redraws) {
     const numbers = present.map(({ branch }) => ({
       key: branch,
       text: String(branchNumber(branch)),
-      classes: `explorer ${colourClass(branch)}`,
+      classes: `token ${colourClass(branch)}`,
       anchor: stage.anchorOfExplorer(branch),
       first: true,
     }));
