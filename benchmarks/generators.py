@@ -11,8 +11,10 @@ import time
 from contextlib import redirect_stdout
 
 from puzzles.core.family import Preset
+from puzzles.core.workspace import Workspace
 from puzzles.core.world import Level
 from puzzles.registry import FAMILIES, pure_families
+from puzzles.views import view_of
 
 TARGET_SECONDS = 1
 GENERATED = [name for name, one in pure_families().items() if one.presets() and not (one.base or one.secret_layout)]
@@ -20,14 +22,21 @@ GENERATED = [name for name, one in pure_families().items() if one.presets() and 
 
 def planner_solves(level: Level) -> bool:
     family = FAMILIES[level.family]
-    world = family.build(level, "benchmark")
-    with redirect_stdout(io.StringIO()) as printed:
-        exec(family.strategies()[0].script, {"board": world.helper_input(world.start)})
-    _, found, plan = printed.getvalue().rpartition("moves:")
-    state = world.start
-    for move in world.parse(plan) if found else []:
-        state = world.apply(state, move)
-    return world.solved(state)
+    world, strategy = family.build(level, "benchmark"), family.strategies()[0]
+    view, workspace, script = (
+        view_of(family, world),
+        Workspace(world, world.start),
+        compile(strategy.script, "", "exec"),
+    )
+    for _ in range(strategy.max_looks if strategy.tentative else 1):
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(script, {"board": view.helper_input(workspace)})
+        _, found, plan = printed.getvalue().rpartition("moves:")
+        if not found:
+            break
+        for moves in plan.split(";") if strategy.tentative else [plan]:
+            workspace.play(moves)
+    return workspace.solved
 
 
 def measure(family: str, preset: Preset, seeds: int) -> bool:

@@ -92,8 +92,7 @@ def _generate(family: Family, name: str, seed: str) -> Level:
     if preset is None and family.live:
         raise _no_level(f"{family.name}/{name}", family)
     if preset is None and not family.presets():
-        why = ": each run has a secret seed of its own" if family.hides_answer else ""
-        raise BadLevel(f"The {family.name} family has no fresh levels{why}. Leave out the @.")
+        raise BadLevel(f"The {family.name} family has no fresh levels. Leave out the @.")
     if preset is None:
         names = ", ".join(one.name for one in family.presets())
         raise BadLevel(f"The {family.name} family has no preset {quoted(name)}. Its presets are {names}.")

@@ -243,6 +243,8 @@ def test_the_standard_suites_levels_cannot_change_without_its_version():
     }
     rooms = {1: "the-spare-key sticky-fingers the-clockwork-mouse counting-birds five-small-moons the-lantern-house"}
     seeds[2], rooms[2] = seeds[1], rooms[1]
+    seeds[3] = seeds[2] | {f"escape/{grade}": (1, 6) for grade in ("easy", "medium", "hard", "mystery")}
+    rooms[3] = rooms[2]
     suite = read_suite((BUILT_IN / "standard.toml").read_bytes())
     assert suite.level_names() == [
         f"{preset}@{seed}" for preset, (first, last) in seeds[suite.version].items() for seed in range(first, last + 1)

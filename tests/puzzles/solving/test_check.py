@@ -36,7 +36,7 @@ def test_fresh_levels_have_a_true_par(family):
     ("level_id", "advice"),
     [
         ("maze/15x15", "maze/15x15@1"),
-        ("escape/the-spare-key@1", "no fresh levels"),
+        ("escape/the-spare-key@1", "easy, medium, hard, mystery"),
         ("maze/14x14@1", "odd"),
         ("sokoban/brutal@1", "easy, medium"),
         ("maze/15x15@007", "leading zero"),

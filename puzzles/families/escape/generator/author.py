@@ -4,6 +4,7 @@ from puzzles.families.escape.generator.chain import Chain, Link
 from puzzles.families.escape.generator.difficulties import Barrier, Difficulty
 from puzzles.families.escape.generator.draft import Draft, Json, Room
 from puzzles.families.escape.generator.floor_plan import MAX_EXITS, floor_plan
+from puzzles.families.escape.generator.hiding import Hiding
 from puzzles.families.escape.generator.mystery import Mystery
 from puzzles.families.escape.generator.placing import DOORWAYS, place_things
 from puzzles.families.escape.generator.riddles import Riddle
@@ -27,7 +28,8 @@ class Author:
         """The rooms whose doors are shut, in the order that they are opened."""
         self._rooms = self._choose_rooms()
         self._entrance = next(room for room in self._rooms if room.texts is setting.rooms[0])
-        self._chain = Chain(self._writer, self._draft, self._rooms)
+        self._hiding = Hiding(self._writer, self._draft, self._rooms)
+        self._chain = Chain(self._writer, self._draft, self._hiding)
         self._doorways: dict[str, int] = {}
 
     def write(self) -> tuple[Json, dict[str, Riddle]]:
@@ -40,9 +42,10 @@ class Author:
             self._draft.add_person(room, person)
         mystery = Mystery(writer, cast) if difficulty.mystery else None
         keepsake = writer.draw(self._setting.keepsakes) if difficulty.keepsake else None
-        for chain.stage, (barriers, on_door) in enumerate(self._stages()):
-            door, room = doors[chain.stage]
-            is_last = chain.stage == len(self._shut)
+        for stage, (barriers, on_door) in enumerate(self._stages()):
+            self._hiding.stage = stage
+            door, room = doors[stage]
+            is_last = stage == len(self._shut)
             chain.wanted += [keepsake] if keepsake and is_last else []
             if on_door is None:
                 assert mystery
@@ -53,9 +56,9 @@ class Author:
                 chain.lock(door, room, on_door)
             for link in reversed(barriers):
                 chain.add_barrier(link)
-            chain.wanted += [writer.draw(things().duds) for _ in range(difficulty.duds * (chain.stage == 1))]
+            chain.wanted += [writer.draw(things().duds) for _ in range(difficulty.duds * (stage == 1))]
             chain.hide_the_rest()
-        chain.finish()
+        self._hiding.finish()
         place_things(writer, self._draft, self._rooms, self._doorways)
         story, ending = self._case(mystery) if mystery else self._escape(keepsake and keepsake.name)
         document = self._draft.document(story | {"start": self._rooms[0].id}, ending)
@@ -98,7 +101,7 @@ class Author:
             door = draft.add("exits", passage, far, to=near.id, hidden=is_secret)
             self._doorways[door] = DOORWAYS[0]
             if is_secret:
-                self._chain.add_spot(far.spots.pop(), far, "spot.lever", door, the(passage.name))
+                self._hiding.add_spot(far.spots.pop(), far, "spot.lever", door, the(passage.name))
         way_out = draft.add("exits", self._setting.way_out, self._entrance)
         self._doorways[way_out] = self._rng.pick(DOORWAYS[:2])
         return [*shut, (way_out, self._entrance)]

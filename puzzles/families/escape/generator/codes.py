@@ -22,7 +22,7 @@ def code_for(writer: Writer, kind: str, herring: Herring, lock: str) -> Riddle:
     if herring == "plain":
         riddle.clues += asides or [_former_code(writer, lock, riddle.decoy)]
     elif herring == "rumour":
-        riddle.clues += _rumour(writer, lock, riddle.decoy)
+        riddle.clues.append(_rumour(writer, lock, riddle.decoy, riddle.clues[0]))
     return riddle
 
 
@@ -32,13 +32,13 @@ def _former_code(writer: Writer, lock: str, code: str) -> Clue:
     return Clue(text, lock, suggestion=Suggestion(code, dismissal), red_herring=True)
 
 
-def _rumour(writer: Writer, lock: str, code: str) -> list[Clue]:
+def _rumour(writer: Writer, lock: str, code: str, rule: Clue) -> Clue:
+    """The clue that gives the rule also rules it out, so whoever can work out the code can dismiss it."""
     source = writer.setting.old_hand
-    rumour, dismissal = (
-        writer.say("code.rumour", source=source, lock=lock, code=code),
-        writer.say("code.outdated", source=source),
-    )
-    return [Clue(dismissal, source), Clue(rumour, lock, suggestion=Suggestion(code, dismissal), red_herring=True)]
+    dismissal = writer.say("code.outdated", source=source)
+    rule.text += f" {dismissal}"
+    text = writer.say("code.rumour", source=source, lock=lock, code=code)
+    return Clue(text, source, suggestion=Suggestion(code, dismissal), red_herring=True)
 
 
 def _keypad(writer: Writer, count: int) -> str:

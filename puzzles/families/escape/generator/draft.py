@@ -6,7 +6,7 @@ from typing import Any
 
 from puzzles.families.escape.generator.riddles import Clue
 from puzzles.families.escape.generator.texts import Finding, Person, Piece, RoomTexts, Spot
-from puzzles.families.escape.generator.writer import DoesNotFit, Writer, id_of, the
+from puzzles.families.escape.generator.writer import DoesNotFit, Writer, id_of
 
 Json = dict[str, Any]
 TABLES = ("rooms", "exits", "objects", "containers", "items", "locks", "documents", "characters", "clues")
@@ -63,15 +63,13 @@ class Draft:
         name = self.add("characters", Piece(person.name, "person", person.text), room, lines={"greeting": greeting})
         self.things[name]["name"], room.person = f"{person.name}, {person.role}", person
 
-    def add_clue(self, clue: Clue, source: str, name: str = "") -> str:
-        """It is named after where it is found, which says nothing of what it is worth."""
-        numbered = (f"from-{source}", *(f"from-{source}-{number}" for number in range(2, 10)))
-        clue.id = next(one for one in numbered if one not in self.tables["clues"])
-        name = name or the(self.things[source]["name"]).replace("the", "The", 1)
-        self.tables["clues"][clue.id] = {"name": name, "text": clue.text} | (
-            {"red_herring": True} if clue.red_herring else {}
-        )
-        return clue.id
+    def add_clue(self, clue: Clue, name: str, title: str) -> str:
+        """Its id and title come from where it is found, which says nothing of what it is worth."""
+        clue.id = name
+        self.tables["clues"][name] = {"name": title, "text": clue.text}
+        if clue.red_herring:
+            self.tables["clues"][name]["red_herring"] = True
+        return name
 
     def document(self, story: Json, ending: Json) -> Json:
         """Its tables are sorted, so that their order says nothing of the order of play."""

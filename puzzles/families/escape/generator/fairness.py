@@ -56,7 +56,7 @@ def _faults(scenario: Scenario, riddle: Riddle, answer: str, needed: Sequence[st
         yield from (f"{name} supports another answer" for name in herrings if reading.answers([*needed, name]) != truth)
         for name in needed:
             # Or a player who has worked it out would be told that it is a guess.
-            if reading.answers([other for other in clues if other != name]) == truth:
+            if reading.answers([other for other in needed if other != name]) == truth:
                 yield f"{name} is demanded, and not needed"
 
 

@@ -52,7 +52,8 @@ class Mystery:
         }
         self.riddles = {question: self._riddle(question, *rng.pick(some)()) for question, some in kinds.items()}
         for question in rng.sample(list(kinds), HERRINGS):
-            self.riddles[question].clues.append(self._herring(question))
+            clues = self.riddles[question].clues
+            clues.append(self._herring(question, after=clues[0]))
 
     def story(self, scene: str) -> dict[str, str]:
         setting, crime = self._writer.setting, self._crime
@@ -101,12 +102,14 @@ class Mystery:
         answer, computed = self._truth[question].shown("id"), self._computed.get(question, ())
         return Riddle(answer, clues, [("options", *options), *given], computed=computed, options=options)
 
-    def _herring(self, question: str) -> Clue:
+    def _herring(self, question: str, after: Clue) -> Clue:
         lead = self._writer.rng.pick([one for one in cases().herrings if one.question == question])
         # Drawn apart from the truth, so that it does not clear an option either.
         option = self._writer.secret("rumour", one_of=[entry["name"] for entry in self._entries[question]]).shown()
         text, suggestion = f"{fill(lead.text, option=option)} {lead.dismissal}", Suggestion(option, lead.dismissal)
-        return Clue(text, lead.topic, suggestion=suggestion, red_herring=True, names_people=question == "who")
+        return Clue(
+            text, lead.topic, suggestion=suggestion, red_herring=True, names_people=question == "who", after=after
+        )
 
     def _shuffle(self, question: str) -> Secret:
         secret = self._writer.secret(question, shuffle=self._entries[question])

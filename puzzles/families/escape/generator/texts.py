@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from puzzles.core.resources import read_text
+from puzzles.families.escape.scenario import Art, RoomArt
 
 PACKAGE = "puzzles.families.escape.generator"
 SETTINGS = ("college", "hotel", "museum", "station", "steamer", "theatre")
@@ -19,7 +20,7 @@ class Texts(BaseModel):
 
 class Piece(NamedTuple):
     name: str
-    art: str
+    art: Art
     text: str
 
 
@@ -27,7 +28,7 @@ class Spot(NamedTuple):
     """An object that something can be hidden in."""
 
     name: str
-    art: str
+    art: Art
     text: str
     where: str
 
@@ -41,7 +42,7 @@ class Person(NamedTuple):
 
 class RoomTexts(Texts):
     name: str
-    art: str
+    art: RoomArt
     text: str
     door: Piece
     container: Piece
@@ -52,7 +53,7 @@ class Finding(Texts):
     """An object that gives something up: to its tool, or if it has none, to a look."""
 
     name: str
-    art: str
+    art: Art
     text: str
     search: str | None = None
     use: str = ""
