@@ -22,6 +22,7 @@ EXTENSION = WEB / "extension"
 """A browser loads it from disk. It is no part of the page."""
 _IMPORT = re.compile(r'(?P<before>\bfrom |\bimport\()(?P<quote>["`\'])(?P<path>\.\.?/[^"`\']+)(?P=quote)')
 _DOC_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
+_INDENTATION = re.compile(r"^ +", re.MULTILINE)
 _CASCADE = ("styles", "lib", "api", "boards", "setup", "run", "*", "screens")
 """A later folder's sheets override an earlier one's, and a subfolder's its parent's. "*" is any other folder."""
 _PROVIDER_FIELDS = (
@@ -94,16 +95,18 @@ def relinked(module: str) -> str:
 
 
 def served(file: Path) -> bytes:
-    """Our modules are sent without their types, which are a quarter of their bytes. Lines keep their numbers."""
-    if file.suffix != ".js" or not file.is_relative_to(WEB):
+    """Our code is sent without its types and indentation, which are a third of its bytes. Lines keep their numbers."""
+    if file.suffix not in (".js", ".css") or not file.is_relative_to(WEB):
         return file.read_bytes()
-    return _without_types(file, file.stat().st_mtime_ns)
+    return _shortened(file, file.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=512)
-def _without_types(file: Path, _modified: int) -> bytes:
+def _shortened(file: Path, _modified: int) -> bytes:
     """Kept until the file changes, since three.js would hold up the event loop for a tenth of a second."""
-    return _DOC_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), file.read_text("utf-8")).encode()
+    code = _DOC_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), file.read_text("utf-8"))
+    # A library may have strings of several lines.
+    return (code if "vendor" in file.relative_to(WEB).parts else _INDENTATION.sub("", code)).encode()
 
 
 def _code(module: str) -> str:

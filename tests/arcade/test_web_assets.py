@@ -13,6 +13,7 @@ from arcade.web_assets import (
     page_html,
     relinked,
     renderer_of,
+    served,
     sheets_of,
     source,
 )
@@ -61,6 +62,17 @@ def test_no_file_outside_a_familys_folder_names_it():
 )
 def test_a_familys_name_is_found_and_the_escape_key_is_not(text, names_one):
     assert bool(names_in(text, DRAWN)) == names_one
+
+
+@pytest.mark.parametrize("name", ["lib/dom.js", "styles/base.css"])
+def test_code_is_sent_without_indentation_and_keeps_its_line_numbers(name):
+    sent, written = served(files()[name]).decode().split("\n"), source(name).split("\n")
+    assert len(sent) == len(written)
+    assert all(
+        line == line.lstrip() and line.strip() in whole
+        for line, whole in zip(sent, written, strict=True)
+        if "/**" not in whole
+    )
 
 
 def test_every_module_and_sheet_is_reached_from_a_screen_or_a_familys_renderer():

@@ -2,13 +2,16 @@
 
 import { fill, h, onChange, set, write } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { screenSignal } from "../lib/lifecycle.js";
 import { Narration } from "./lines.js";
 import { drawVoice } from "./voice.js";
 
 /** The journal has all that came before these. */
 const EARLIER_LINES = 100;
+/** Two columns, in which the board has no height to spare. */
+const SHORT = matchMedia("(width >= 900px) and (height < 800px)");
 
-/** Goes under a run's board. @param {Playback} playback @param {HTMLElement} view */
+/** Goes under a run's board, or in a short window beside it. @param {Playback} playback @param {HTMLElement} view */
 export function addNarrator(playback, view) {
   const narration = new Narration(playback.timeline);
   const linesNow = (most = 1) => narration.linesAt(playback.cursor, playback.focus, most);
@@ -48,5 +51,12 @@ export function addNarrator(playback, view) {
 
   const voice = drawVoice(playback, () => linesNow()[0]?.spoken ?? "");
   const element = h("div", { class: "narrator", role: "group", "aria-label": "Narrator" });
-  view.querySelector(".main-board")?.after(fill(element, h("div", "flex-row", words, ...voice, earlier), list));
+  fill(element, h("div", "flex-row", words, ...voice, earlier), list);
+  const place = () => {
+    element.classList.toggle("panel", SHORT.matches);
+    if (SHORT.matches) view.querySelector(".tabs")?.prepend(element);
+    else view.querySelector(".main-board")?.after(element);
+  };
+  SHORT.addEventListener("change", place, { signal: screenSignal() });
+  place();
 }

@@ -6,6 +6,8 @@
 import { describeMove, hasMoveNames, isWrongAnswer, nameMove } from "../boards/board.js";
 import { boardNoun, branchName, count, LEAD } from "../lib/format.js";
 
+/** @typedef {Scene & {shapes: unknown, goal?: {piece: string}}} SlidingScene */
+
 /** Characters, of a quotation or of an action on a web page. */
 const LONGEST = 120;
 const LIST = new Intl.ListFormat("en-GB");
@@ -97,7 +99,7 @@ function thirdPerson(order) {
 
 /**
  * The scene with each label such as "Brass key" as "The brass key". People and "Jack's flag" need no article.
- * @param {Scene & Partial<Pick<EscapeScene, "things">>} scene @returns {Scene}
+ * @param {Scene & {things?: Record<string, {kind: string, name: string}>}} scene @returns {Scene}
  */
 function withArticles(scene) {
   const things = Object.entries(scene.things ?? {}).map(([id, thing]) => {
@@ -142,19 +144,19 @@ function walked(moves, { grid }) {
   const route = legs.map(([way, steps], index) => `${index ? steps : count(steps, "step")} ${way}`);
   const walk = `takes ${legs.length > 2 ? count(moves.length, "step") : route.join(" and ")}`;
   const crates = [...new Map(moves.flatMap(placesOf))].filter(([piece]) => piece !== "player");
-  if (!crates.length) return moves.some(({ patch }) => patch.tiles) ? `${walk}, and sees more of the maze` : walk;
+  if (!crates.length) return moves.some(({ patch }) => patch.tiles) ? `${walk}, and uncovers more of the map` : walk;
   const home = crates.filter(([, [row, col]]) => grid[Number(row)][Number(col)] === ".").length;
   if (crates.length === 1) return `${walk}, pushing a crate${home ? " onto a goal" : ""}`;
   const where = home === crates.length ? " onto goals" : home ? `, ${home} of them onto a goal` : "";
   return `${walk}, pushing ${crates.length} crates${where}`;
 }
 
-/** @param {Moved[]} moves @param {KlotskiScene} scene */
+/** @param {Moved[]} moves @param {SlidingScene} scene */
 function slid(moves, { goal }) {
   const { move, drag } = moves[moves.length - 1];
   const [piece, steps = ""] = move.split(":");
   const ways = legsOf(steps).map(([way]) => way);
-  const block = piece === goal.piece ? "the goal block" : `block ${piece}`;
+  const block = piece === goal?.piece ? "the goal block" : `block ${piece}`;
   const slide = `${block} ${ways.length > 2 ? "round the others" : ways.join(" and ")}`;
   if (moves.length === 1) return `${drag ? "drags" : "slides"} ${slide}`;
   return `makes ${count(moves.length, drag ? "drag" : "slide")}, the last taking ${slide}`;
@@ -175,13 +177,13 @@ function laid(moves, { rows, cols }) {
   return `lays a tile ${["in the middle", `on the ${sides[0]} edge`, `in the ${sides.join(" ")} corner`][sides.length]}`;
 }
 
-/** @param {Moved[]} moves @param {Timeline} timeline */
+/** Moves that their family does not describe are told by what the board has on it. @param {Moved[]} moves @param {Timeline} timeline */
 function played(moves, timeline) {
   const { scene } = timeline.start;
   const description = timeline.describeMove(moves[0]) && describeMove(withArticles(timeline.sceneAt(moves[0])));
   if (description) return described(description, scene);
   if (!scene.text_lines && "pieces" in scene) {
-    if ("shapes" in scene) return slid(moves, /** @type {KlotskiScene} */ (scene));
+    if ("shapes" in scene) return slid(moves, scene);
     if ("sheet" in scene) return laid(moves, /** @type {PieceScene} */ (timeline.start.scene));
     return walked(moves, /** @type {GridScene} */ (scene));
   }
