@@ -30,6 +30,10 @@ class Line(NamedTuple):
 
 def decode(data: bytes) -> str:
     """The text, with plain spaces and line ends."""
+    return _LINE_END.sub("\n", _WIDE_SPACE.sub(" ", _INVISIBLE.sub("", decode_verbatim(data))))
+
+
+def decode_verbatim(data: bytes) -> str:
     if len(data) > MAX_TEXT_BYTES:
         raise OverLimit(MAX_TEXT_BYTES // MEGABYTE, "MB of text")
     encoding = _encoding_of(data)
@@ -37,7 +41,7 @@ def decode(data: bytes) -> str:
         raise BadLevel(NOT_TEXT)
     if max(text.count(end) for end in "\n\r\x85\u2028\u2029") > MAX_LINES:
         raise OverLimit(MAX_LINES, "lines")
-    return _LINE_END.sub("\n", _WIDE_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    return text
 
 
 def _encoding_of(data: bytes) -> str | None:

@@ -35,6 +35,7 @@ SCREENS = {
     "web picker": ("/?level=web/click-button", "", "dialog .board"),
     "web game": ("/play?level=web/click-button", "", ".start-screen .primary", ".screen-controls"),
     "teach": ("/teach?level=maze/the-bend", "", ".search-card"),
+    "builder": ("/builder?from=escape/five-small-moons", "", "[data-thing=safe]", ".verdict[data-status]"),
 }
 """A scene, what follows its address, the controls to press, and last what to wait for."""
 

@@ -2,8 +2,8 @@
 
 import { asList, asMap, asText, toPart } from "./json.js";
 import { nounOf, THINGS } from "./labels.js";
-import { answerCells } from "./placeholders.js";
-import { idFrom, takenIds } from "./references.js";
+import { answerCells, rewritePlaceholders } from "./placeholders.js";
+import { idFrom, remove, takenIds } from "./references.js";
 import { cellOf, lastCell, standInFreePlace } from "./scene.js";
 
 /** By kind: its table, and what a new one holds. @type {Record<string, [string, Record<string, string>]>} */
@@ -14,7 +14,7 @@ export const NEW_THINGS = {
   Document: ["documents", { name: "Note", art: "note", text: "It is written in pencil." }],
   Character: ["characters", { name: "Stranger", art: "person", text: "They seem willing to talk." }],
 };
-/** Each question, the note that holds its evidence, and its answers with the right one first. */
+/** Each question, the note that holds its evidence, and its answers to begin with. */
 const NEW_QUESTIONS = {
   who: ["Who did it?", "Torn letter", "The butler", "The gardener"],
   what: ["What was taken?", "List of treasures", "The necklace", "The painting"],
@@ -107,9 +107,9 @@ export function isFree(draft, cell) {
 
 /** @param {RoomDraft} draft @param {Cell} cell @param {DraftPart} [neighbour] that gets a door to it */
 export function addRoom(draft, cell, neighbour) {
-  const [at, arts] = [makeSpaceAt(draft, cell), draft.format.file_schema.$defs.Room.properties.art.enum];
+  const [at, arts] = [makeSpaceAt(draft, cell), draft.specOfField("Room", "art").enum ?? []];
   const used = draft.parts("Room").map((room) => room.get("art"));
-  const art = arts.find((/** @type {string} */ one) => !used.includes(one)) ?? arts[used.length % arts.length];
+  const art = arts.find((one) => !used.includes(one)) ?? arts[used.length % arts.length];
   const room = addWithName(draft, "rooms", { name: `The ${art}`, text: "It is very quiet.", art, at });
   if (neighbour) addDoor(draft, neighbour, room);
   else draft.root.set("start", draft.idOf(room));
@@ -203,22 +203,33 @@ export function addQuestion(draft, theory, key) {
   const options = Object.fromEntries(answers.map((text) => [idFrom(draft, text, "answer", []), text]));
   const evidence = [draft.idOf(addNotedClue(draft, note, `${ask} ${answers[0]}.`))];
   theory.set(key, toPart({ ask, options, answer: Object.keys(options)[0], evidence }));
+  draft.index();
+  varyAnswer(draft, theory.get(key));
 }
 
-/** With a clue for each question, on a note in the room that is shown. @param {RoomDraft} draft */
+/** Each answer is drawn for each game, and shown by a note in the room that is shown. @param {RoomDraft} draft */
 export function addMystery(draft) {
   const theory = toPart({ text: "That is just how it happened." });
   draft.root.set("theory", theory);
   for (const key of Object.keys(NEW_QUESTIONS)) addQuestion(draft, theory, key);
-  draft.index();
   return theory;
+}
+
+/** The secret that `varyAnswer` made for a question, if it still does nothing else. @param {RoomDraft} draft @param {DraftPart} question */
+export function ownSecretOf(draft, question) {
+  const [cell] = answerCells(draft, question);
+  const secret = cell && /** @type {DraftPart} */ (draft.parentOf(cell.entries));
+  const isShared = draft
+    .parts("Question")
+    .some((one) => one !== question && one.get("answer") === question.get("answer"));
+  return secret?.has("one_of") && String([...asMap(cell.entry).keys()]) === "id,name" && !isShared ? secret : undefined;
 }
 
 /** If a secret picks among all the answers, it can pick this one too. @param {RoomDraft} draft @param {DraftPart} question */
 export function addOption(draft, question) {
   const [options, text] = [asMap(question.get("options")), "Another answer"];
   const [id, [cell]] = [idFrom(draft, text, "answer", options.keys()), answerCells(draft, question)];
-  if (String([...asMap(cell?.entry).keys()]) === "id,name") cell.entries.push(toPart({ id, name: text }));
+  if (ownSecretOf(draft, question)) cell.entries.push(toPart({ id, name: text }));
   question.set("options", options.set(id, text));
 }
 
@@ -233,4 +244,14 @@ export function varyAnswer(draft, question) {
     clue?.set("text", asText(clue.get("text")).replaceAll(old, `{${secret}.name}`));
   }
   question.set("answer", `{${secret}.id}`);
+}
+
+/** Texts that showed the drawn answer name this one instead. @param {RoomDraft} draft @param {DraftPart} question @param {string} id */
+export function fixAnswer(draft, question, id) {
+  const secret = ownSecretOf(draft, question);
+  if (secret) {
+    rewritePlaceholders(draft, draft.idOf(secret), () => asText(asMap(question.get("options")).get(id)));
+    remove(draft, secret);
+  }
+  question.set("answer", id);
 }

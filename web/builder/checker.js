@@ -35,7 +35,8 @@ export function startChecking(draft, signal, view) {
       },
       (error) => {
         view.failed(error);
-        later(RETRY_MS);
+        // The same text would only be refused again.
+        if (![400, 413].includes(error.status)) later(RETRY_MS);
         throw error;
       },
     );

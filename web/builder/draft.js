@@ -3,6 +3,8 @@
 import { asList, compact, parse, valueAt } from "./json.js";
 
 const MAX_UNDO = 200;
+/** A pause in typing that ends a step, so that one undo does not take back a whole paragraph. */
+const PAUSE_MS = 2000;
 
 /** @typedef {{text: string, selected: DraftPlace, room: DraftPlace}} Snapshot */
 /** @typedef {"typed" | "edited" | "selected"} Change */
@@ -25,6 +27,7 @@ export class Draft {
   #listeners = [];
   /** @type {unknown} */
   #lastTyped;
+  #lastTypedAt = 0;
 
   /** @param {DraftFormat} format @param {string} text */
   constructor(format, text) {
@@ -39,7 +42,7 @@ export class Draft {
 
   /**
    * Makes one step that can be undone.
-   * @param {() => unknown} work @param {unknown} [field] where it is typed. Typing in one field is one step.
+   * @param {() => unknown} work @param {unknown} [field] where it is typed. A run of typing is one step.
    */
   edit(work, field) {
     const before = this.snapshot();
@@ -91,6 +94,9 @@ export class Draft {
 
   /** @param {DraftNode | undefined} node @returns {FieldSpec} */
   specOf = (node) => (node && this.#nodes.get(node)?.spec) ?? {};
+
+  /** The schema of a field of any part of a kind. @param {string} kind @param {string} key @returns {FieldSpec} */
+  specOfField = (kind, key) => /** @type {FieldSpec} */ (this.format.file_schema).$defs?.[kind].properties?.[key] ?? {};
 
   /** The schema of what belongs at a key, or an empty one. @param {DraftNode} node @param {DraftKey} key @returns {FieldSpec} */
   specAt(node, key) {
@@ -204,9 +210,10 @@ export class Draft {
 
   /** @param {Snapshot} before @param {unknown} field */
   #record(before, field) {
-    if (!field || field !== this.#lastTyped) this.past = [...this.past, before].slice(-MAX_UNDO);
+    const goesOn = field && field === this.#lastTyped && Date.now() - this.#lastTypedAt < PAUSE_MS;
+    if (!goesOn) this.past = [...this.past, before].slice(-MAX_UNDO);
     this.future = [];
-    this.#lastTyped = field;
+    [this.#lastTyped, this.#lastTypedAt] = [field, Date.now()];
   }
 
   /** @param {Snapshot[]} from @param {Snapshot[]} to */

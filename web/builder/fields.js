@@ -217,7 +217,7 @@ export function referencesField(draft, label, holder, key, makers = []) {
   const links = ids.map((id) => {
     const part = draft.find(id, tablesOf(spec));
     const face = part ? partButton(draft, part) : h("span", "bad", `Missing: ${inWords(asText(id))}`);
-    return { face, remove: () => unlink(draft, holder, key, id) };
+    return { face, remove: () => unlink(draft, holder, key, part ? draft.idOf(part) : id) };
   });
   const more = menu(draft, label, [...makerEntries(makers, pick), ...offered], "Add…");
   return bound(labelled(label, linkList(draft, links), more), holder, key);

@@ -1,6 +1,6 @@
 /** The panel that edits the selected part, and shows a fault at its field. */
 
-import { fill, h, write } from "../lib/dom.js";
+import { fill, h, scrollToShow, write } from "../lib/dom.js";
 import { bindings } from "./fields.js";
 import { keepingFocus } from "./focus.js";
 import { formOf } from "./forms.js";
@@ -25,7 +25,8 @@ export function drawInspector(draft, deletePart) {
   /** The innermost field on the way to a place. @param {DraftPlace} place */
   const fieldAt = (place) => {
     const found = [.../** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll(".bound"))].flatMap((field) => {
-      const own = draft.placeOf(...(bindings.get(field) ?? [undefined]));
+      const [node, key] = bindings.get(field) ?? [];
+      const own = draft.placeOf(node, key);
       return own.every((step, at) => step === place[at]) ? { field, depth: own.length } : [];
     });
     return found.sort((one, other) => one.depth - other.depth).at(-1)?.field;
@@ -83,6 +84,8 @@ export function drawInspector(draft, deletePart) {
       /** @type {HTMLElement} */ (first).focus({ preventScroll: true });
       note.scrollIntoView({ block: "center" });
     },
+    /** On a narrow screen it may be far from the list of parts. */
+    bringIntoView: () => scrollToShow(title),
     /** For a part that was just added, so that typing replaces the name that it came with. */
     focusName() {
       const box = /** @type {HTMLElement | null} */ (form.querySelector("[role=textbox]"));

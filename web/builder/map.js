@@ -9,7 +9,7 @@ import { labelOf, lockOn } from "./labels.js";
 import { cellOf } from "./scene.js";
 
 /** In pixels: the distance between rooms, and the margin round their middles. */
-const [ACROSS, DOWN, SIDE, TOP] = [152, 88, 100, 68];
+const [ACROSS, DOWN, SIDE, TOP] = [152, 84, 98, 62];
 const DIRECTIONS = { "left of": [0, -1], above: [-1, 0], "right of": [0, 1], below: [1, 0] };
 const GLYPHS = {
   door: "M7 20V4h10v16M4 20h16M14 12v1",
@@ -81,7 +81,7 @@ export function drawMap(draft, deletePart, added) {
 
     const roomButtons = rooms.map((room, at) => {
       const start = draft.root.get("start") === draft.idOf(room) && h("small", {}, "Start");
-      const button = partButton(room, "map-room", start, h("span", "truncate", labelOf(draft, room)));
+      const button = partButton(room, "map-room", start, h("span", "line-clamp", labelOf(draft, room)));
       roomsByButton.set(button, room);
       return placed(button, pointOf(cells[at]));
     });
@@ -100,6 +100,9 @@ export function drawMap(draft, deletePart, added) {
         [-1, -1],
         [-1, 1],
       ].map(([across, down]) => [x + (across * ACROSS) / 2, y + (down * DOWN) / 2]);
+      const crowding = (/** @type {number[]} */ [left, top]) =>
+        cells.map(pointOf).filter((room) => Math.abs(room[0] - left) < ACROSS && Math.abs(room[1] - top) < DOWN).length;
+      corners.sort((one, other) => crowding(one) - crowding(other));
       const points = /** @type {Point[]} */ ([[(x + farX) / 2, (y + farY) / 2], ...corners]);
       const point = points.find((one) => !used.has(String(one))) ?? points[1];
       const isLocked = !!lockOn(draft, door);

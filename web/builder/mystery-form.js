@@ -1,7 +1,7 @@
 /** The form of the mystery: four questions, their answers and their evidence. */
 
 import { h } from "../lib/dom.js";
-import { addClue, addOption, addQuestion, varyAnswer } from "./additions.js";
+import { addClue, addOption, addQuestion, fixAnswer, ownSecretOf, varyAnswer } from "./additions.js";
 import {
   bound,
   editButton,
@@ -38,19 +38,24 @@ function answerField(draft, question) {
   const fixed = [...options].map(([id, text], at) => ({
     label: plainText(asText(text)),
     chosen: id === question.get("answer"),
-    pick: () => question.set("answer", [...options.keys()][at]),
+    pick: () => fixAnswer(draft, question, [...options.keys()][at]),
   }));
+  const isVaried = !!ownSecretOf(draft, question);
   const bySecret = draft
     .parts("Secret")
     .flatMap((secret) => pathsOf(draft, secret))
     .map((path) => ({
       label: placeholderName(path),
       group: "Given by a secret",
-      chosen: `{${path}}` === question.get("answer"),
+      chosen: !isVaried && `{${path}}` === question.get("answer"),
       pick: () => question.set("answer", `{${path}}`),
     }));
-  const varied = { label: "A different one in each game", pick: () => varyAnswer(draft, question) };
-  return bound(menuField(draft, "The right answer", [...fixed, varied, ...bySecret]), question, "answer");
+  const varied = {
+    label: "A different one in each game",
+    chosen: isVaried,
+    pick: () => isVaried || varyAnswer(draft, question),
+  };
+  return bound(menuField(draft, "The right answer", [varied, ...fixed, ...bySecret]), question, "answer");
 }
 
 /** @param {RoomDraft} draft @param {DraftPart} theory @param {string} key */
@@ -75,7 +80,7 @@ function questionSection(draft, theory, key) {
     editButton(draft, "Add an answer", () => addOption(draft, question)),
   );
   // The menu names the answers as they are typed.
-  list.oninput = () => answer.replaceChildren(answerField(draft, question));
+  list.addEventListener("changed", () => answer.replaceChildren(answerField(draft, question)));
   const element = section(
     inWords(key),
     textField(draft, "The question", question, "ask"),

@@ -17,8 +17,8 @@ const ADDERS = {
   Theory: addMystery,
 };
 
-/** @param {RoomDraft} draft @param {() => void} added */
-export function drawOutline(draft, added) {
+/** @param {RoomDraft} draft @param {() => void} added @param {() => void} chosen */
+export function drawOutline(draft, added, chosen) {
   const element = h("nav", { class: "outline panel", "aria-label": "Parts" });
   /** @type {(part: DraftPart) => string} */
   let markOf = () => "";
@@ -34,12 +34,11 @@ export function drawOutline(draft, added) {
       "aria-current": part === draft.selected && "true",
       title: label,
     };
-    const button = h(
-      "button",
-      { ...attributes, class: "quiet", onclick: () => draft.select(part) },
-      picture,
-      h("span", "truncate", label),
-    );
+    const onclick = () => {
+      draft.select(part);
+      chosen();
+    };
+    const button = h("button", { ...attributes, class: "quiet", onclick }, picture, h("span", "truncate", label));
     rows.set(button, part);
     return h("li", {}, button);
   };
@@ -57,6 +56,7 @@ export function drawOutline(draft, added) {
     const noun = nounOf(kind).toLowerCase();
     const onclick = () => {
       draft.edit(() => (draft.selected = ADDERS[kind](draft)));
+      chosen();
       added();
     };
     const isFull = kind === "Theory" && draft.parts(kind).length > 0;

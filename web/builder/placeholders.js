@@ -54,13 +54,14 @@ export function pathsOf(draft, secret) {
 /**
  * Changes how every text shows a secret.
  * @param {RoomDraft} draft @param {string} name
- * @param {(rest: string[]) => string[]} change gets the steps after the name, and gives a whole path, or none to drop it
+ * @param {(rest: string[]) => string[] | string} change gets the steps after the name, and gives a path or plain words
  */
 export function rewritePlaceholders(draft, name, change) {
   /** @param {string} all @param {string} path */
   const rewritten = (all, path) => {
     const [first, ...rest] = path.split(".");
-    return first === name ? `{${change(rest).join(".")}}`.replace("{}", "") : all;
+    const changed = first === name ? change(rest) : all;
+    return Array.isArray(changed) ? `{${changed.join(".")}}` : changed;
   };
   for (const node of draft.nodes()) {
     for (const [key, value] of [...node.entries()]) {

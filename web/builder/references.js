@@ -39,7 +39,7 @@ export function idFrom(draft, name, fallback, taken, joint = "-") {
   const plain = withoutPlaceholders(name)
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\p{M}'’]/gu, "");
+    .replace(/[\p{M}'’]|[^\P{L}a-z]/gu, "");
   const reserved = joint === "-" ? draft.format.reserved_ids : [];
   const words = (plain.match(/[a-z0-9]+/g) ?? []).filter((word) => !reserved.includes(word));
   const short = words.slice(0, MAX_WORDS).join(joint).slice(0, MAX_LETTERS).replace(/[-_]$/, "") || fallback;
@@ -141,7 +141,7 @@ export function removeAt(holder, key) {
 export function remove(draft, part) {
   const [kind, id, references] = [draft.kindOf(part), draft.idOf(part), referencesTo(draft, part)];
   if (!kind) return;
-  if (kind === "Secret") rewritePlaceholders(draft, id, () => []);
+  if (kind === "Secret") rewritePlaceholders(draft, id, () => "");
   const contents = kind === "Room" ? draft.parts().filter((one) => one !== part && draft.roomOf(one) === part) : [];
   removeAt(draft.parentOf(part), id);
   draft.index();
@@ -155,4 +155,12 @@ export function remove(draft, part) {
     if (/Change$/.test(draft.kindOf(other)) && !other.has("needs") && !other.has("after")) contents.push(other);
   }
   for (const other of contents) remove(draft, other);
+}
+
+/** It keeps all that it has, since a container can do whatever an object can. @param {RoomDraft} draft @param {DraftPart} object */
+export function makeContainer(draft, object) {
+  const id = draft.idOf(object);
+  object.set("art", object.get("art") ?? draft.specAt(object, "art").default);
+  removeAt(draft.parentOf(object), id);
+  draft.root.set("containers", asMap(draft.root.get("containers")).set(id, object));
 }

@@ -17,7 +17,7 @@ export const cellOf = (draft, room) =>
   /** @type {Cell} */ ([0, 1].map((axis) => clamp(Math.round(asList(room.get("at"))[axis]) || 0, 0, lastCell(draft))));
 
 /** The highest row or column. @param {RoomDraft} draft */
-export const lastCell = (draft) => draft.format.file_schema.$defs.Room.properties.at.prefixItems[0].maximum;
+export const lastCell = (draft) => draft.specOfField("Room", "at").prefixItems?.[0].maximum ?? 0;
 
 /** A container stands open, to show what is in it. @param {RoomDraft} draft @param {DraftPart} part @returns {Thing} */
 export function thingOf(draft, part) {

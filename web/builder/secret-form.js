@@ -61,7 +61,7 @@ function detailField(draft, secret, first, at) {
   const drop = () => {
     const name = draft.idOf(secret);
     for (const entry of entriesOf(secret)) asMap(entry).delete(detail);
-    rewritePlaceholders(draft, name, (rest) => (rest.includes(detail) ? [] : [name, ...rest]));
+    rewritePlaceholders(draft, name, (rest) => (rest.includes(detail) ? "" : [name, ...rest]));
   };
   return h(
     "div",
@@ -90,7 +90,7 @@ function valueField(draft, label, holder, key) {
 }
 
 /** @param {RoomDraft} draft @param {DraftPart} secret @param {string} kind */
-function listSections(draft, secret, kind) {
+function entriesSection(draft, secret, kind) {
   const [entries, details] = [entriesOf(secret), detailsOf(secret)];
   const rows = entries.map((entry, at) => {
     const title = `Entry ${at + 1}`;
@@ -101,18 +101,22 @@ function listSections(draft, secret, kind) {
     return bound(h("div", { class: "card stack", role: "group", "aria-label": title }, header, ...fields), entry);
   });
   const add = () => secret.set(kind, [...entries, details.length ? new Map(details.map((one) => [one, ""])) : ""]);
-  const named = details.filter((detail) => !questionOf(draft, entries[0], detail));
-  return [
-    bound(section("Entries", ...rows, editButton(draft, "Add an entry", add)), secret, kind),
-    section(
-      "Details",
-      hint(
-        "Details are drawn together, such as a country and its capital. One clue shows one, and the code is the other.",
-      ),
-      ...named.map((detail, at) => detailField(draft, secret, detail, at)),
-      editButton(draft, "Add a detail", () => addDetail(draft, secret)),
-    ),
-  ];
+  return bound(section("Entries", ...rows, editButton(draft, "Add an entry", add)), secret, kind);
+}
+
+/** @param {RoomDraft} draft @param {DraftPart} secret @param {string} kind */
+function listSections(draft, secret, kind) {
+  const entries = h("div", {}, entriesSection(draft, secret, kind));
+  const named = detailsOf(secret).filter((detail) => !questionOf(draft, entriesOf(secret)[0], detail));
+  const details = section(
+    "Details",
+    hint("An entry can have several, such as a country for a clue to show, and its capital for the code."),
+    ...named.map((detail, at) => detailField(draft, secret, detail, at)),
+    editButton(draft, "Add a detail", () => addDetail(draft, secret)),
+  );
+  // The entries' fields edit each detail by its name.
+  details.addEventListener("changed", () => entries.replaceChildren(entriesSection(draft, secret, kind)));
+  return [details, entries];
 }
 
 /** @param {RoomDraft} draft @param {DraftPart} secret */

@@ -13,8 +13,8 @@ const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
 /** @param {Storage} storage @param {string} id @returns {SavedDraft | undefined} */
 function readFrom(storage, id) {
   try {
-    const { text, savedAt } = JSON.parse(storage.getItem(DRAFT + id) ?? "");
-    return parse(text) instanceof Map ? { id, text, savedAt } : undefined;
+    const { text, savedAt, basedOn } = JSON.parse(storage.getItem(DRAFT + id) ?? "");
+    return parse(text) instanceof Map ? { id, text, savedAt, basedOn } : undefined;
   } catch {
     return undefined;
   }
@@ -62,32 +62,45 @@ function nearest(steps) {
  */
 export function keepSaved(draft, firstId, signal, report) {
   let id = firstId;
-  /** The shared copy, as this tab last saw it. */
-  let shared = readFrom(localStorage, id)?.text;
+  const own = readFrom(sessionStorage, id);
+  /** The shared copy, as this tab last saw it. @type {Partial<SavedDraft> | undefined} */
+  let seen = own ? { savedAt: own.basedOn } : readFrom(localStorage, id);
   /** @type {SaveState} */
   let state = "saved";
-  const save = () => {
-    const stored = readFrom(localStorage, id)?.text;
-    // Both tabs have changes that the other has not seen, so neither may win.
-    const isCopied = stored !== undefined && stored !== shared && stored !== draft.text;
-    sessionStorage.removeItem(DRAFT + id);
-    if (isCopied) [id, shared] = [newId(), undefined];
-    const value = { text: draft.text, savedAt: Date.now() };
-    if ((!isCopied && stored === draft.text) || tryToStore(localStorage, DRAFT + id, value)) {
-      [shared, state] = [draft.text, isCopied ? "copied" : "saved"];
-    } else {
-      sessionStorage.removeItem(HISTORY);
-      state = tryToStore(sessionStorage, DRAFT + id, value) ? "tab only" : "unsaved";
+  /** @returns {SaveState} */
+  const store = () => {
+    const shared = readFrom(localStorage, id);
+    const hasOwnChanges = draft.text !== seen?.text;
+    if (shared && (shared.text === draft.text || !hasOwnChanges)) {
+      if (hasOwnChanges) seen = shared;
+      return "saved";
     }
-    if (new URLSearchParams(location.search).get("draft") !== id)
-      history.replaceState(null, "", `/builder?draft=${id}`);
+    // Both tabs have changes that the other has not seen, so neither may win.
+    const isCopied = !!shared && shared.savedAt !== seen?.savedAt;
+    if (isCopied) {
+      sessionStorage.removeItem(DRAFT + id);
+      [id, seen] = [newId(), undefined];
+    }
+    const value = { text: draft.text, savedAt: Date.now() };
+    if (tryToStore(localStorage, DRAFT + id, value)) {
+      seen = value;
+      return isCopied ? "copied" : "saved";
+    }
+    sessionStorage.removeItem(HISTORY);
+    return tryToStore(sessionStorage, DRAFT + id, { ...value, basedOn: seen?.savedAt }) ? "tab only" : "unsaved";
+  };
+  const isShared = () => state === "saved" || state === "copied";
+  const save = () => {
+    state = store();
+    if (isShared()) sessionStorage.removeItem(DRAFT + id);
+    if (location.search !== `?draft=${id}`) history.replaceState(null, "", `/builder?draft=${id}`);
     report(state);
   };
   const follow = () => {
-    const stored = readFrom(localStorage, id)?.text;
-    if (stored === undefined || stored === shared || draft.text !== shared) return;
-    shared = stored;
-    draft.adopt(stored);
+    const shared = readFrom(localStorage, id);
+    if (!shared || draft.text !== seen?.text) return;
+    seen = shared;
+    if (shared.text !== draft.text) draft.adopt(shared.text);
   };
   const keepHistory = () => {
     const { selected } = draft.snapshot();
@@ -103,7 +116,7 @@ export function keepSaved(draft, firstId, signal, report) {
   draft.listen((change) => change === "selected" || signal.aborted || save());
   for (const type of ["storage", "pageshow"]) addEventListener(type, follow, { signal });
   addEventListener("pagehide", keepHistory, { signal });
-  addEventListener("beforeunload", (event) => /^(tab only|unsaved)$/.test(state) && event.preventDefault(), { signal });
+  addEventListener("beforeunload", (event) => isShared() || event.preventDefault(), { signal });
   save();
   return { id: () => id, isLost: () => state === "unsaved", save };
 }

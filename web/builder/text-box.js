@@ -28,7 +28,11 @@ export function drawTextBox(draft, label, text, isLong, changed) {
     if (selection?.rangeCount && box.contains(selection.anchorNode)) caret = selection.getRangeAt(0).cloneRange();
   };
   // A browser keeps one line end after the last line.
-  const report = () => changed(textOf(box).replace(/\n$/, ""));
+  const report = () => {
+    changed(textOf(box).replace(/\n$/, ""));
+    // For the fields that depend on this one. Pasting and inserting make no `input` event.
+    box.dispatchEvent(new Event("changed", { bubbles: true }));
+  };
   /** @param {string} more */
   const insert = (more) => {
     const range = caret ?? new Range();

@@ -32,7 +32,7 @@ import { card, changesSection, findingFields, sourcesField } from "./finding-fie
 import { asText } from "./json.js";
 import { actionName, lockOn, THINGS } from "./labels.js";
 import { placeholdersIn } from "./placeholders.js";
-import { referencesTo, setHidden } from "./references.js";
+import { makeContainer, referencesTo, setHidden } from "./references.js";
 
 /** @param {RoomDraft} draft @param {DraftPart} lock */
 export function lockFields(draft, lock) {
@@ -180,6 +180,11 @@ export function thingForm(draft, thing) {
     ),
     (kind === "Exit" || kind === "Container") && lockSection(draft, thing),
     kind === "Container" && contentsSection(draft, thing),
+    kind === "Object" &&
+      section(
+        "Inside it",
+        editButton(draft, "Make it a container", () => makeContainer(draft, thing)),
+      ),
     draft.takes(thing, "search") && searchSection(draft, thing),
     kind === "Character" && linesSection(draft, thing),
     usesSection(draft, thing),

@@ -36,4 +36,5 @@ type FieldSpec = {
 
 /** One entry of a menu, and what choosing it does to the draft. */
 type MenuEntry = { label: string; group?: string; chosen?: boolean; pick: () => unknown };
-type SavedDraft = { id: string; text: string; savedAt: number };
+/** A tab's own copy is `basedOn` the shared one that was saved at that time. */
+type SavedDraft = { id: string; text: string; savedAt: number; basedOn?: number };

@@ -53,7 +53,7 @@ export function drawBuilder(status, draft, id, signal, open) {
   const inspector = drawInspector(draft, deletePart);
   const stage = drawStage(draft, deletePart, inspector.focusName);
   const map = drawMap(draft, deletePart, inspector.focusName);
-  const outline = drawOutline(draft, inspector.focusName);
+  const outline = drawOutline(draft, inspector.focusName, inspector.bringIntoView);
   const verdict = drawVerdict(draft, inspector.goTo);
   const checker = startChecking(draft, signal, {
     ...verdict,

@@ -47,7 +47,7 @@ function drawUploadForm({ families, showcase, max_file_bytes }, take) {
     "div",
     "upload-form wrap-row",
     h("div", "about", h("h3", {}, "Drop or paste it anywhere on this page"), h("p", {}, kinds)),
-    h("div", "actions", choose, type),
+    h("div", "actions", choose, type, h("a", { class: "button", href: "/builder" }, "Build a room")),
     input,
     form,
   );

@@ -11,7 +11,10 @@ from itertools import pairwise
 
 from puzzles.families.escape.faults import Fault, Place, listed, name_of, table_of
 from puzzles.families.escape.scenario import Scenario
-from puzzles.families.escape.steps import ESCAPED, PROVED, Step
+from puzzles.families.escape.steps import ESCAPED, PROVED, ScenarioIndex, Step
+
+MAX_LINKS = 8
+"""Of a circle, in one sentence."""
 
 Waits = dict[str, list[str]]
 """For each missing fact, the missing facts that its steps need."""
@@ -23,9 +26,14 @@ class Blocker:
     stops_escape: bool
 
 
-def blockers_of(scenario: Scenario, steps: Sequence[Step], obtainable: Set[str], wanted: list[str]) -> list[Blocker]:
-    """Those that stop the escape come first. A circle is told from the earliest of `wanted` in it."""
-    waits = _waits(steps, obtainable, wanted)
+def blockers_of(scenario: Scenario, index: ScenarioIndex, obtainable: Set[str], wanted: list[str]) -> list[Blocker]:
+    """Those that stop the escape come first. A circle is told from the earliest of `wanted` in it.
+
+    The names come from `scenario`, in which no secret is filled in.
+    """
+    places = _places(index)
+    waits = _waits(index.steps, places, obtainable, wanted)
+    nearest = {fact: _nearest(scenario, fact, needs, places) for fact, needs in waits.items()}
     behind = {fact: _routes(waits, fact).keys() | {fact} for fact in waits}
     causes: dict[frozenset[str], str] = {}
     for fact, needed in behind.items():
@@ -36,7 +44,7 @@ def blockers_of(scenario: Scenario, steps: Sequence[Step], obtainable: Set[str],
     for subjects, fact in causes.items():
         first = {one for one, needed in behind.items() if frozenset(map(_subject, needed)) == subjects}
         stuck = [one for one, needed in behind.items() if needed & first]
-        place, why = _explain(scenario, waits, fact)
+        place, why = _explain(scenario, nearest if fact in _routes(nearest, fact) else waits, fact)
         lost = dict.fromkeys(
             _subject(one) for one in stuck if one.startswith("seen ") and _subject(one) not in subjects
         )
@@ -50,7 +58,17 @@ def _subject(fact: str) -> str:
     return fact if fact in (PROVED, ESCAPED) else fact.partition(" ")[2]
 
 
-def _waits(steps: Sequence[Step], obtainable: Set[str], wanted: Iterable[str]) -> Waits:
+def _places(index: ScenarioIndex) -> Waits:
+    """For each thing in plain view, the rooms to enter or the container to open. A room may have no step into it."""
+    places: Waits = defaultdict(list)
+    for word, table in (("seen", index.scenario.rooms), ("open", index.scenario.containers)):
+        for place in table:
+            for fact in index.arrival(place) - {f"seen {place}"}:
+                places[fact].append(f"{word} {place}")
+    return places
+
+
+def _waits(steps: Sequence[Step], places: Waits, obtainable: Set[str], wanted: Iterable[str]) -> Waits:
     ways: dict[str, list[Step]] = defaultdict(list)
     for step in steps:
         for fact in step.adds - obtainable:
@@ -62,13 +80,22 @@ def _waits(steps: Sequence[Step], obtainable: Set[str], wanted: Iterable[str]) -
             # A door can be unlocked from its far side too, but that is no reason why it stays shut.
             near = [step for step in ways[fact] if step.room and f"seen {step.room}" in obtainable]
             needs = {need for step in near or ways[fact] for need in _needs(step)}
-            waits[fact] = sorted(needs - obtainable)
+            waits[fact] = sorted(needs.union(places[fact]) - obtainable)
             missing += waits[fact]
     return waits
 
 
 def _needs(step: Step) -> Set[str]:
     return step.needs | {f"seen {step.room}"} if step.room else step.needs
+
+
+def _nearest(scenario: Scenario, fact: str, needs: list[str], places: Waits) -> list[str]:
+    """The needs that tell a circle link by link: a clue waits for its note, and only the note for its safe."""
+    if _subject(fact) in scenario.rooms:
+        return needs
+    things = scenario.things
+    unseen = [need for need in needs if need.startswith("seen ") and _subject(need) in things]
+    return [need for need in needs if need in places[fact]] or unseen or needs
 
 
 def _routes(waits: Waits, start: str) -> dict[str, str]:
@@ -97,8 +124,12 @@ def _explain(scenario: Scenario, waits: Waits, fact: str) -> tuple[Place, str]:
     links = [(one, need) for one, need in pairwise(circle) if _subject(one) != _subject(need)]
     if not links:
         return _never_found(scenario, name)
-    told = ", which ".join(f"{_link(scenario, one, need)} {_name(scenario, _subject(need))}" for one, need in links)
-    place = _place(scenario, _subject(links[0][1]) if fact.startswith("unlocked ") else name)
+    clauses = [f"{_link(scenario, one, need)} {_name(scenario, _subject(need))}" for one, need in links]
+    if len(clauses) > MAX_LINKS:
+        clauses[MAX_LINKS - 1 :] = [f"in the end needs {_name(scenario, name)}"]
+    told = ", which ".join(clauses)
+    movable = (_subject(one) for one, need in links if _lies_in(scenario, _subject(one), _subject(need)))
+    place = _place(scenario, next(movable, name))
     start = _name(scenario, name)
     return place, f"{start[0].upper()}{start[1:]} {told}. Move one of them, so that something can come first."
 
@@ -120,9 +151,13 @@ def _link(scenario: Scenario, fact: str, need: str) -> str:
         return "needs"
     if name in scenario.rooms:
         return "is beyond" if other in scenario.rooms else "is behind"
-    if name in scenario.things and scenario.things[name].place == other:
+    if _lies_in(scenario, name, other):
         return "is in" if other in scenario.rooms else "is inside"
     return "is found only in" if other in scenario.rooms else "is found only through"
+
+
+def _lies_in(scenario: Scenario, name: str, place: str) -> bool:
+    return name in scenario.things and scenario.things[name].place == place
 
 
 def _name(scenario: Scenario, subject: str) -> str:

@@ -1,5 +1,6 @@
 """What the builder page asks about scenarios. Its checks are the file reader's, in an author's words."""
 
+from contextlib import suppress
 from functools import cache
 
 from puzzles.core.blobs import Document
@@ -83,9 +84,13 @@ def check(data: bytes) -> DraftCheck:
 
 
 def _document(data: bytes) -> Document:
-    if not (content := text.decode(data) if data else "").strip(" \t\n`~"):
+    if not (content := text.decode(data) if data else "").strip():
         raise BadLevel("The file is empty.")
-    require_scenario(value := parse(content))
+    value = parse(content)
+    # An upload loses joiners and wide spaces, which may be only its layout. In a draft's texts they are kept.
+    with suppress(BadLevel):
+        value = parse(text.decode_verbatim(data))
+    require_scenario(value)
     return Document.of(value)
 
 

@@ -64,7 +64,7 @@ def parse(content: str) -> Any:
     numbered = {line.number: line.text for line in text.split(content)}
     try:
         return json.loads(
-            "\n".join(numbered.get(n, "") for n in range(1, max(numbered) + 1)),
+            "\n".join(numbered.get(n, "") for n in range(1, max(numbered, default=0) + 1)),
             object_pairs_hook=_without_repeated_keys,
         )
     except json.JSONDecodeError as error:

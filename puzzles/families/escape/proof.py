@@ -40,7 +40,7 @@ def prove(level: Level, limits: SearchLimits) -> Proof:
     unseen = [name for name in everything if f"seen {name}" not in obtainable]
     shut = [name for name in index.locks if f"seen {name}" in obtainable and f"unlocked {name}" not in obtainable]
     wanted = [*(f"unlocked {name}" for name in shut), *(f"seen {name}" for name in unseen), ESCAPED]
-    blockers = blockers_of(scenario_of(level), index.steps, obtainable, wanted)
+    blockers = blockers_of(scenario_of(level), index, obtainable, wanted)
     if ESCAPED not in obtainable:
         return Proof(unseen, shut, blockers)
     result = EscapeSolver(world, "moves").solve(state, limits)

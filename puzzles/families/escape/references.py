@@ -1,6 +1,5 @@
 """Which fields of a scenario hold ids, and of what. The checks and the builder's lists both come from this table."""
 
-from functools import cache
 from typing import NamedTuple
 
 from puzzles.families.escape import scenario as parts
@@ -44,7 +43,6 @@ _REFERENCES: list[tuple[type | tuple[type, ...], str, Reference]] = [
 """Of two rules for one field, the later is the narrower."""
 
 
-@cache
 def references_of(part: type) -> dict[str, Reference]:
     """By the name of the field."""
     return {field: reference for kind, field, reference in _REFERENCES if issubclass(part, kind)}

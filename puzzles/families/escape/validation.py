@@ -1,12 +1,13 @@
 """The checks that a schema cannot express: every reference and placeholder of a scenario must resolve."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from difflib import get_close_matches
 from graphlib import CycleError
+from itertools import count
 from typing import TypeVar
 
 from puzzles.families.escape import scenario as parts
-from puzzles.families.escape.faults import TABLES, Fault, Place, listed, name_of, place_of, table_of
+from puzzles.families.escape.faults import MAX_ERRORS, TABLES, Fault, Place, listed, name_of, place_of, table_of
 from puzzles.families.escape.notation import MAX_NAME
 from puzzles.families.escape.references import references_of
 from puzzles.families.escape.scenario import Scenario, walk
@@ -43,8 +44,9 @@ def _clashes(scenario: Scenario) -> Iterator[Fault]:
 
 
 def _dangling(scenario: Scenario) -> Iterator[Fault]:
+    hint = _hinter()
     for place, part in walk(scenario):
-        for field, reference in references_of(type(part)).items():
+        for field, reference in references_of(type(part)).items() if isinstance(part, parts.Part) else ():
             named = getattr(part, field) or ()
             known = reference.ids(scenario) if named else []
             for name in [named] if isinstance(named, str) else named:
@@ -57,11 +59,18 @@ def _dangling(scenario: Scenario) -> Iterator[Fault]:
                     yield Fault(where, f'{missing} Mark it "hidden": true', advice)
                 else:
                     advice = f"There is no {reference.what} called “{name.replace('-', ' ')}”. Choose another."
-                    yield Fault(where, missing + _hint(name, known), advice)
+                    yield Fault(where, missing + hint(name, known), advice)
 
 
-def _hint(name: str, known: Collection[str]) -> str:
-    return "".join(f" Did you mean {close}?" for close in get_close_matches(name, known, n=1))
+def _hinter() -> Callable[[str, Collection[str]], str]:
+    """Suggests a name only for as many faults as a refusal shows, since one is slow to find."""
+    asked = count()
+
+    def hint(name: str, known: Collection[str]) -> str:
+        close = get_close_matches(name, known, n=1) if next(asked) < MAX_ERRORS else []
+        return "".join(f" Did you mean {one}?" for one in close)
+
+    return hint
 
 
 def _misplaced(scenario: Scenario) -> Iterator[Fault]:
@@ -129,6 +138,7 @@ def _early_changes(scenario: Scenario) -> Iterator[Fault]:
 class _Secrets:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
+        self._hint = _hinter()
         self._texts: dict[str, list[str]] = {}
         self._longest: dict[str, int] = {}
         self._shows: dict[str, set[str]] = {}
@@ -166,7 +176,7 @@ class _Secrets:
                 for path in unknown[:1]:
                     yield Fault(
                         place_of(place),
-                        f"{{{path}}} is no secret, nor a part of one.{_hint(path, self._texts)}",
+                        f"{{{path}}} is no secret, nor a part of one.{self._hint(path, self._texts)}",
                         f"It shows {{{path}}}, which is no secret, nor a part of one. Take that out of the text.",
                     )
                 if not unknown and self._length(text) > MAX_FILLED:
