@@ -47,15 +47,17 @@ def _scored_solve(card: Scorecard, started: RunStarted, metric: str, *, is_live:
     # In a live world, a length without a par would let idle actions dilute the wrong ones.
     par, length = (1, 1) if is_live else (card.par_lower_bound or 0, card.length)
     spent = length + card.undone + card.wrong_attempts
-    points = ECONOMY_POINTS * par // spent if spent else ECONOMY_POINTS
+    points, rest = divmod(ECONOMY_POINTS * par, spent) if spent else (ECONOMY_POINTS, 0)
     at_least = not is_live and card.par_length is None and points < ECONOMY_POINTS
     terms = [
         "1 solution" if is_live else _with_unit(length, metric),
         f"{card.undone:,} undone",
         pluralize(card.wrong_attempts, "wrong attempt"),
     ]
-    formula = f"{SOLVE_POINTS} for solving + {ECONOMY_POINTS} × par {par:,} ÷ ({' + '.join(terms)})."  # noqa: RUF001
-    note = " ".join([formula, *_caveats(card, started, is_live=is_live, at_least=at_least)])
+    formula = f"{SOLVE_POINTS} for solving + {ECONOMY_POINTS} × par {par:,} ÷ ({' + '.join(terms)})"  # noqa: RUF001
+    note = " ".join(
+        [formula + (", rounded down." if rest else "."), *_caveats(card, started, is_live=is_live, at_least=at_least)]
+    )
     return card.model_copy(update={"score": SOLVE_POINTS + points, "score_at_least": at_least, "score_note": note})
 
 

@@ -69,7 +69,7 @@ async def test_an_explorers_wrong_attempts_count_and_its_legal_moves_are_declare
     script = cast(lead=[turn(explore(1)), turn(act("rr"))], explorers=[turn(act("ru")), turn(report("r", False))])
     card = review((await play(tmp_path, CORRIDOR, script)).trace).card
     assert card.score == 83
-    assert card.score_note.endswith("1 wrong attempt). It leaves out 1 legal move on copies.")
+    assert card.score_note.endswith("1 wrong attempt), rounded down. It leaves out 1 legal move on copies.")
 
 
 async def test_other_endings_and_unproved_pars(tmp_path):
