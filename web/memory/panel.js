@@ -90,7 +90,9 @@ const drawEntry = (entry, isNew) =>
 /** @param {Recall} recall @param {RunSummary} [run] */
 function aboutOf({ name, inherited }, run) {
   if (inherited) return `A copy of “${name}”, from the run that this one continues. This run keeps nothing.`;
-  return run?.sweep ? "The memory of this entry in its sweep, which began empty." : `“${name}” at this point.`;
+  return run?.sweep
+    ? "The memory of this entry in its sweep, which began empty."
+    : `The memory “${name}”, as this run had it.`;
 }
 
 /** @param {HTMLElement} element @param {Timeline} timeline @param {Recall} recall @param {RunSummary} [run] left out in an exported file */
