@@ -36,7 +36,7 @@ def marks(guess: Sequence[str], code: Sequence[str]) -> tuple[int, int]:
     return right, len({*guess} & {*code}) - right
 
 
-def _values(told: Told, name: str) -> list[str]:
+def _values(told: Told, name: str | int) -> list[str]:
     return [value for subject, value in told["value"] if subject == name]
 
 
@@ -44,7 +44,7 @@ def _options(told: Told) -> Statement:
     return told["options"][0]
 
 
-def _joined(told: Told, *names: str) -> list[str]:
+def _joined(told: Told, *names: str | int) -> list[str]:
     codes = [""]
     for name in names:
         codes = [code + value for code in codes for value in _values(told, name)]
@@ -52,7 +52,7 @@ def _joined(told: Told, *names: str) -> list[str]:
 
 
 def _parts(told: Told, count: int) -> list[str]:
-    return _joined({"value": told["part"]}, *range(count))  # type: ignore[arg-type]
+    return _joined({"value": told["part"]}, *range(count))
 
 
 def _backwards(told: Told, name: str) -> list[str]:

@@ -124,7 +124,7 @@ class Mystery:
         finding = cases().findings[name]
         return finding.model_copy(update={"name": self._fill(finding.name)})
 
-    def _table(self, phrase: str, entry: str, topic: str, pairs: dict[str, Sequence[str]], **more: Any) -> Clue:
+    def _table(self, phrase: str, entry: str, topic: str, pairs: dict[str, list[str]], **more: Any) -> Clue:
         """A clue that links each of the first column to one of the second."""
         rows = list(zip(*pairs.values(), strict=True))
         entries = self._writer.listing([self._say(entry, **dict(zip(pairs, row, strict=True))) for row in rows])

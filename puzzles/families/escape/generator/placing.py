@@ -14,10 +14,12 @@ WALL = {
 """The width of each drawing, and the height of its foot, in hundredths of the room."""
 FLOOR = {
     "desk": (24, 92), "table": (24, 91), "chair": (12, 92), "bed": (30, 92), "chest": (17, 92), "safe": (14, 92),
-    "box": (13, 92), "barrel": (13, 92), "rug": (26, 93), "marks": (14, 93),
+    "box": (13, 92), "barrel": (13, 92), "rug": (26, 93), "marks": (14, 93), "hatch": (18, 93),
 }  # fmt: skip
 SMALL = (12, 93)
 """A loose item or paper. Its name is wider than it is."""
+FLAT = ("rug", "marks", "hatch")
+ROWS_TRIED = 12
 LEFT, RIGHT = 1, 99
 DOORWAYS = (11, 89, 30, 70, 50)
 
@@ -32,12 +34,13 @@ def place_things(writer: Writer, draft: Draft, rooms: Sequence[Room], doorways: 
     for room in rooms:
         names = writer.shuffled(room.things)
         on_wall = [name for name in names if draft.things[name]["art"] in WALL]
-        _along_wall([draft.things[name] for name in on_wall], [way for way in exits.values() if room.id in _ends(way)])
-        _on_floor(draft, [name for name in names if name not in on_wall])
+        wall, ways = [draft.things[name] for name in on_wall], [way for way in exits.values() if room.id in _ends(way)]
+        _along_wall(wall, ways)
+        _on_floor(writer, draft, [name for name in names if name not in on_wall], [*wall, *ways])
 
 
 def _ends(way: Json) -> set[str]:
-    return {way["in"], way.get("to", way["in"])}
+    return {way[key] for key in ("in", "to") if key in way}
 
 
 def _size(thing: Json) -> tuple[int, int]:
@@ -57,14 +60,27 @@ def _along_wall(things: list[Json], exits: list[Json]) -> None:
         _spread([thing for thing in things if thing in row], *gap)
 
 
-def _on_floor(draft: Draft, names: list[str]) -> None:
-    """What comes out of something lies near it."""
-    standing = [name for name in names if name not in draft.beside]
-    rough = {name: (2 * at + 1) * 50 // len(standing) for at, name in enumerate(standing)}
-    for name in names:
-        if source := draft.beside.get(name):
-            rough[name] = rough[source] if source in rough else draft.things[source]["x"]
-    _spread([draft.things[name] for name in sorted(rough, key=rough.__getitem__)], LEFT + 3, RIGHT - 3)
+def _on_floor(writer: Writer, draft: Draft, names: list[str], behind: list[Json]) -> None:
+    """The best of a few rows: furniture hides little, and what comes out of something lies near it."""
+    things = draft.things
+
+    def cost(row: tuple[list[Json], int, int]) -> int:
+        _spread(*row)
+        standing = [thing for thing in row[0] if thing["art"] in FLOOR and thing["art"] not in FLAT]
+        hidden = sum(_overlap(thing, other) * max(0, _size(other)[1] - 64) for thing in standing for other in behind)
+        return hidden + sum(
+            abs(things[name]["x"] - things[draft.beside[name]]["x"]) for name in names if name in draft.beside
+        )
+
+    left, right = LEFT + 3, RIGHT - 3
+    spare = max(0, right - left - _width([things[name] for name in names]))
+    spans = [(left, right), (left, right - spare // 2), (left + spare // 2, right)]
+    orders = [[things[name] for name in writer.shuffled(names)] for _ in range(ROWS_TRIED)]
+    _spread(*min(((order, *span) for order in orders for span in spans), key=cost))
+
+
+def _overlap(one: Json, other: Json) -> int:
+    return max(0, (_size(one)[0] + _size(other)[0]) // 2 - abs(int(one["x"]) - int(other["x"])))
 
 
 def _width(things: list[Json]) -> int:
