@@ -37,6 +37,11 @@ def test_a_source_is_the_levels_own_file_with_no_secret_filled_in(http, level):
     assert text.encode() == find_level(level).sealed[0].data
 
 
+def test_the_families_that_play_a_built_room_say_so(http):
+    families = http.get("/api/status").json()["families"]
+    assert [one["name"] for one in families if one["has_builder"]] == ["escape", "escape-3d"]
+
+
 def test_bad_requests_are_refused_in_a_sentence(http):
     answers = [
         (http.get("/api/builder/maze"), 404, "no builder"),

@@ -131,7 +131,6 @@ async def test_a_teacher_builds_a_room_mends_its_fault_and_plays_it_to_the_end(p
     await drawn(page, "iron-safe").press("ArrowLeft")
     await page.keyboard.press("ArrowLeft")
     await box(page, "Name").fill("The strongbox")
-    await page.reload()
 
     scenario = json.loads(await exported(page))
     assert (scenario["title"], list(scenario["rooms"])) == ("The <b>Vault</b>", ["study", "wine-cellar"])
@@ -145,9 +144,6 @@ async def test_a_teacher_builds_a_room_mends_its_fault_and_plays_it_to_the_end(p
     }
     assert not re.search(r"[{}]|brass-key", await page.locator("main").inner_text())
 
-    await button(page, "Give to an agent").click()
-    await expect(page.locator("dialog.picker")).to_contain_text("The <b>Vault</b>")
-    await page.go_back()
     await button(page, "Play").click()
     await button(page, "Step inside").click()
     await play(page, ["go door", "read scrap-of-paper"])
@@ -206,6 +202,8 @@ async def test_a_faulty_file_from_windows_opens_with_its_faults_and_loses_nothin
     await button(page, "New or open").click()
     await page.locator(".draft", has_text="My own work").click()
     await expect(page.locator("h1")).to_have_text("My own work")
+    await button(page, "Give to an agent").click()
+    await expect(page.locator("dialog.picker")).to_contain_text("My own work")
 
 
 async def test_a_late_check_a_second_tab_and_a_full_browser_lose_nothing(page):

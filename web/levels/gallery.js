@@ -47,7 +47,9 @@ export function drawGallery(status, levels, pick, open) {
     const choose = (/** @type {Level} */ level) =>
       pick(levels.find(({ id }) => id === baseId(level.id)) ?? level, !!family.base);
     const cards = own.map((level, index) => drawCard(level, index + 1, choose, drawPar(level, family)));
-    fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawGenerateForm(family, open));
+    const build =
+      family.has_builder && h("p", {}, h("a", { class: "button", href: "/builder" }, "Build your own room"));
+    fill(body, h("ul", "levels", ...cards), family.presets.length > 0 && drawGenerateForm(family, open), build);
   };
   tabs.value = (options.find(({ value }) => value === sessionStorage.getItem(TAB)) ?? options[0]).value;
   const linked = new URLSearchParams(location.search).get("upload");

@@ -55,6 +55,8 @@ class FamilyCard(Record):
     presets: list[PresetCard]
     extensions: tuple[str, ...]
     """Of its text files. Empty if it reads none."""
+    has_builder: bool
+    """Whether its levels can be made at `/builder`."""
     live: bool
     """Whether its levels are running programs. They have no par, and each takes a seed, as in `family/NAME@SEED`."""
     problem: str | None
@@ -181,6 +183,7 @@ def _suite_card(name: str) -> SuiteCard:
 
 
 def _family_cards(settings: Settings) -> list[FamilyCard]:
+    editable = {name for name, one in text_formats().items() if one.editor}
     return [
         FamilyCard(
             **{name: getattr(family, name) for name in ("name", "title", "tagline", "base", "observations", "live")},
@@ -189,6 +192,7 @@ def _family_cards(settings: Settings) -> list[FamilyCard]:
             secret_layout=family.secret_layout,
             presets=[PresetCard(name=one.name, blurb=one.blurb) for one in family.presets()],
             extensions=_extensions(family),
+            has_builder=(family.base or family.name) in editable,
             problem=family.problem(settings) if isinstance(family, LiveFamily) else None,
         )
         for family in FAMILIES.values()
