@@ -9,10 +9,10 @@ import { advance, bearing, CAMERA_ANGLE, DEGREE, distance, offCentre } from "./s
 import * as THREE from "./vendor/three.module.js";
 
 const EYE = 1.55;
-/** In degrees: the camera's tallest angle, and its pitch when nothing is near. */
-const [TALLEST, LEVEL] = [74, -6];
-/** A label sits no higher, though a chimney does. */
-const HIGHEST_LABEL = 2.3;
+/** In degrees: the camera's tallest angle, its pitch when nothing is near, and its lowest unless it is dragged. */
+const [TALLEST, LEVEL, STEEPEST] = [74, -6, -25];
+/** A label sits no lower, which would hide a rug, and no higher. */
+const [LOWEST_LABEL, HIGHEST_LABEL] = [0.35, 2.3];
 /** What is in a container stands in rows of so many. */
 const ROW = 3;
 
@@ -44,7 +44,7 @@ function pitchAt(viewpoint, things) {
       (0.75 * (Math.atan2(Math.max((bounds.min.y + top) / 2, top - 0.75) - EYE, Math.max(far, 1.4)) / DEGREE) - LEVEL);
     weights += weight;
   }
-  return LEVEL + sum / Math.max(1, weights) + (viewpoint.tilt ?? 0);
+  return Math.max(STEEPEST, LEVEL + sum / Math.max(1, weights)) + (viewpoint.tilt ?? 0);
 }
 
 /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} context */
@@ -113,7 +113,7 @@ export function createStage(canvas, context) {
           group,
           at,
           bounds,
-          top: Math.min(bounds.max.y, HIGHEST_LABEL),
+          top: bounds.max.y,
           inside: !!thing.inside,
           watches,
         };
@@ -130,6 +130,8 @@ export function createStage(canvas, context) {
         const column = (i % ROW) - (Math.min(ROW, contents.length - row * ROW) - 1) / 2;
         stand(other, [shift[0] + column * HAND_SIZE * 1.1, y + row * HAND_SIZE * 1.1, z]);
       }
+      const own = (!isSmall(thing) && !lift && modelOf(thing).top) || max.y;
+      standing.top = clamp(Math.max(own, contents.length && y + HAND_SIZE), LOWEST_LABEL, HIGHEST_LABEL);
     };
     for (const id of ids) if (!known[id].inside) stand(id, [0, 0, 0]);
     for (const { group } of before.values()) discard(group);
@@ -203,7 +205,11 @@ export function createStage(canvas, context) {
     /** The top of a thing, as last drawn. @param {string} id */
     anchorOf(id) {
       const one = things.get(id);
-      return one && project(one.group.localToWorld(one.bounds.getCenter(new THREE.Vector3()).setY(one.top)));
+      if (!one) return undefined;
+      const [foot, top] = [one.bounds.min.y, one.top].map((y) =>
+        project(one.group.localToWorld(one.bounds.getCenter(new THREE.Vector3()).setY(y))),
+      );
+      return foot && foot.y < 0 ? undefined : top;
     },
     /** @param {string} branch */
     anchorOfExplorer: (branch) =>

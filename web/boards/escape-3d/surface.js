@@ -6,9 +6,9 @@ import { withSheets } from "../../lib/stylesheets.js";
 
 /** The most pixels to draw: with a graphics card, and in software. */
 const [MOST_PIXELS, MOST_IN_SOFTWARE] = [2_400_000, 450_000];
-const NO_WEBGL = "This browser has no WebGL, so the room is illustrated.";
-const NOT_LOADED = "The 3D view did not load, so the room is illustrated.";
-const LOST = "The browser stopped the 3D view, so the room is illustrated.";
+const NO_WEBGL = "This browser has no WebGL";
+const NOT_LOADED = "The 3D view did not load";
+const LOST = "The browser stopped the 3D view";
 
 /** @typedef {ReturnType<typeof import("./stage.js").createStage>} Stage */
 

@@ -39,6 +39,8 @@ type Model = {
   flat?: boolean;
   /** The height of its contents, and how far they are from its back. */
   mouth?: [y: number, z: number];
+  /** Where its label goes, if that is below a chimney. */
+  top?: number;
   /** Where its padlock hangs. */
   lock?: [x: number, y: number, z: number];
 };

@@ -75,7 +75,7 @@ export function drawView(picture, first, redraws) {
     redraws.dispatchEvent(new Event("redrawn"));
   });
   const showMode = onChange((/** @type {string} */ problem) => {
-    write(notice, problem);
+    write(notice, problem && `${problem}, so the room is illustrated. Turning shows more of it.`);
     element.classList.toggle("illustrated", !!problem);
     if (problem) eyes.after(picture.element);
     else picture.element.remove();

@@ -58,15 +58,15 @@ export function createWalker({ state, redraw, instant }, player, told) {
       wrap(Math.round(heading)),
       scene(),
     ];
-    if (x !== space.at[0] || y !== space.at[1] || facing !== space.heading)
+    if (report || x !== space.at[0] || y !== space.at[1] || facing !== space.heading)
       await player.play([`move to ${x} ${y} facing ${facing}`], true);
     known = scene();
     stillUnseen();
     told();
   };
-  /** One at a time. @param {Viewpoint} viewpoint */
+  /** It joins the game's queue at once, so that an undo which follows stays behind it. @param {Viewpoint} viewpoint */
   const send = (viewpoint) => {
-    const sent = (report ? report.then(() => tell(viewpoint)) : tell(viewpoint)).finally(() => {
+    const sent = tell(viewpoint).finally(() => {
       if (report === sent) report = undefined;
     });
     report = sent;

@@ -239,6 +239,7 @@ export const FURNITURE = {
     ],
   },
   fireplace: {
+    top: 1.4,
     build: () => [
       pair((side) => block(STONE, 0.3, 1.15, 0.6, side * 0.6)),
       block(STONE, 1.5, 0.3, 0.62, 0, 0.95),
@@ -252,6 +253,7 @@ export const FURNITURE = {
     ],
   },
   stove: {
+    top: 1.2,
     mouth: [1, 0.55],
     build: () => [
       legs(INK, 0.44, 0.26, 0.14),
