@@ -42,7 +42,7 @@ class PuzzleEnv(gymnasium.Env[Any, str]):
         reward: Reward = "sparse",
         observation: ObservationKind | None = None,
         seeds: Sequence[int] | None = None,
-        metric: Metric = "moves",
+        metric: Metric | None = None,
         end_when_lost: bool = False,
         search_nodes: int = SEARCH_NODES,
         render_mode: str | None = None,
@@ -54,7 +54,7 @@ class PuzzleEnv(gymnasium.Env[Any, str]):
         self._levels = open_levels(featured_level_id() if level is None else level, seeds)
         examples = self._levels.examples
         families = list({one.family: family_of(one) for one in examples}.values())
-        if lacking := [family for family in families if metric not in family.metrics]:
+        if lacking := [family for family in families if metric not in (None, *family.metrics)]:
             raise BadLevel(
                 f"A {lacking[0].name} level has no metric {metric!r}. Use {' or '.join(lacking[0].metrics)}."
             )
@@ -99,7 +99,7 @@ class PuzzleEnv(gymnasium.Env[Any, str]):
         if not board.view.family.hides_answer:
             info["level"] = level.id
         if self._searches:
-            self._evaluate = Evaluator(board, self._metric, self._limits)
+            self._evaluate = Evaluator(board, self._metric or board.view.family.base_metric or "moves", self._limits)
             self._measure_start(self._evaluate, info)
         self._has_reset = self._in_play = True
         return self._observer.observe(board), info

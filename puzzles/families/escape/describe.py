@@ -47,7 +47,8 @@ def describe_changes(shown: Scene, scene: Scene, *, looked: bool) -> str:
         "Heard of": [f"- {name}" for name in _new(_unplaced(shown), _unplaced(scene))],
     }
     parts = [_section(title, lines) for title, lines in sections.items() if lines]
-    return "\n\n".join([_room(scene) if arrived else f"You are in {scene['room']}.", *parts])
+    retold = arrived or _room(shown) != _room(scene)
+    return "\n\n".join([_room(scene) if retold else f"You are in {scene['room']}.", *parts])
 
 
 def narrate(scenario: Scenario, state: State) -> str:

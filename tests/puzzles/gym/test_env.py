@@ -58,6 +58,12 @@ def test_a_shortest_solution_earns_one_a_move_or_one_at_the_end(family):
     assert [sparse.step(move)[1:4] for move in moves] == [(end, end, False) for end in ends]
 
 
+def test_in_3d_a_walk_earns_nothing_and_costs_nothing():
+    env = started("escape-3d/the-spare-key", reward="distance")
+    moves = ["search doormat", "take brass-key", "go to door", "unlock door", "escape"]
+    assert [env.step(move)[1] for move in moves] == [1, 1, 0, 1, 1]
+
+
 def test_a_drag_is_read_in_the_observations_own_pixels():
     env = started(FAMILIES["jigsaw-cursor"].levels()[0].id, reward="distance")
     world = env.unwrapped._board.view.world
