@@ -14,8 +14,10 @@ from arcade.agents.tools.board import Act, Publish
 from arcade.agents.tools.helper import RunHelper
 from arcade.http import bodies, dependencies
 from arcade.http.middleware import connections, requests, security
+from arcade.http.routes import builder
 from arcade.http.routes.sweep_data import MAX_MOMENTS
 from arcade.http.routes.sweeps import MAX_LISTED_SUITES
+from arcade.journal import memory as memories
 from arcade.journal.events import MAX_HINT
 from arcade.journal.prompts import MAX_PROMPT
 from arcade.levels import service as levels
@@ -29,9 +31,11 @@ from arcade.providers import limits as replies
 from arcade.runs import memory, open_programs, resume
 from arcade.runs.page_reader import MAX_UNSENT_BYTES
 from arcade.storage.hints import MAX_HINTS
+from arcade.storage.memories import MAX_LISTED
 from arcade.sweeps.execution import visitors
 from arcade.sweeps.execution.browsers import MAX_BROWSERS
 from arcade.sweeps.execution.runner import MAX_LIVE_RETRIES
+from arcade.sweeps.results.learning import MAX_CURVES
 from arcade.sweeps.suite import parse as suites
 from arcade.sweeps.suite.fields import MAX_VALUES
 from arcade.sweeps.suite.plan import MAX_RUNS
@@ -44,8 +48,9 @@ from docs.markdown import table
 from puzzles.core import notation
 from puzzles.core.solver import SearchLimits
 from puzzles.families.escape import validation as scenarios
+from puzzles.families.escape.editing import MAX_SHOWN_FAULTS
 from puzzles.families.escape.loading import MAX_SCENARIO_BYTES
-from puzzles.families.escape.scenario import Scenario
+from puzzles.families.escape.scenario import MAX_CHANGES, Scenario
 from puzzles.families.jigsaw.photo import MAX_PIXELS
 from puzzles.families.maze.generator import SIDES
 from puzzles.files import limits as files
@@ -81,6 +86,7 @@ def limits() -> Iterator[str]:
     yield from ("## Levels and files", "A board past a limit is skipped. Anything else is refused whole.")
     yield table(HEADER[:2], _files())
     yield from ("## Sweeps", table(HEADER[:2], _sweeps()))
+    yield from ("## Memory", table(HEADER, _memory()))
     yield from ("## The extension", table(HEADER, _tabs()))
 
 
@@ -112,6 +118,16 @@ def _requests() -> Iterator[Row]:
     yield "One visitor's tool calls in progress", calls, "The rest wait."
     yield "Stored events that one visitor's clients have yet to take", _mb(MAX_UNSENT_BYTES), "Further reads wait."
     yield "A run's hints", f"{MAX_HINTS}, of {MAX_HINT:,} characters each", "The hint is refused."
+
+
+def _memory() -> Iterator[Row]:
+    yield "A memory's name", f"{memories.MAX_NAME} characters", "It is refused."
+    yield "An entry", f"{memories.MAX_ENTRY} characters", "It is refused."
+    yield "The lessons of one run", f"{memories.MAX_LESSONS_OF_A_RUN}", "The call is refused, and play goes on."
+    held = f"{memories.MAX_LESSONS} lessons and {memories.MAX_NOTES} notes"
+    yield "A memory", held, "The oldest is dropped, and the owner's own last."
+    yield "A list of memories", f"{MAX_LISTED}", "The least recently changed are left out."
+    yield "Learning curves in one result", f"{MAX_CURVES}", "Those of the oldest sweeps are left out."
 
 
 def _tabs() -> Iterator[Row]:
@@ -208,6 +224,9 @@ def _files() -> Iterator[Row]:
         f"{_length(Scenario, 'rooms')} rooms, {_length(Scenario, 'secrets')} secrets and {scenarios.MAX_PARTS} parts"
     )
     yield "A scenario", f"{MAX_SCENARIO_BYTES:,} bytes, {parts} in all, with containers {scenarios.MAX_DEPTH} deep"
+    yield "The `changes` of one room or thing", f"{MAX_CHANGES}"
+    checking = f"{builder.DRAFT_SECONDS} s to check, and the first {MAX_SHOWN_FAULTS} faults are listed"
+    yield "A draft in the builder", f"{builder.MAX_DRAFT_BYTES:,} bytes and {checking}"
     yield "A trace", f"{_mb(traces.MAX_TRACE_BYTES)} and {traces.MAX_EVENTS:,} events, in {traces.MAX_LINES:,} lines"
     yield "One line of a trace", f"{traces.MAX_LINE_CHARACTERS:,} characters and {traces.MAX_LINE_VALUES:,} values"
 
