@@ -23,6 +23,9 @@ LOW_CPU = (
     "--disable-gpu-compositing",
     "--disable-back-forward-cache",
     "--num-raster-threads=1",
+    # A page lasts a second or two, too short for optimised code or frequent collections to pay.
+    "--js-flags=--max-opt=1 --no-flush-bytecode"
+    " --single-threaded-gc --min-semi-space-size=64 --initial-old-space-size=512",
 )
 SOFTWARE_WEBGL = ("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
 VIEWPORT = {"width": 1280, "height": 800}
@@ -121,9 +124,16 @@ async def open_tab(browser, service, console_errors):
     return tab
 
 
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def module_tab(tab, console_errors):
+    """Left blank afterwards. A page would go on playing while this worker runs tests that need no browser."""
+    yield tab
+    await reset_tab(tab, console_errors)
+
+
 @pytest_asyncio.fixture(loop_scope="session")
-async def page(tab, console_errors):
-    yield await reset_tab(tab, console_errors)
+async def page(module_tab, console_errors):
+    yield await reset_tab(module_tab, console_errors)
     assert console_errors == []
 
 
