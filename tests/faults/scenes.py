@@ -12,11 +12,12 @@ from tests.support.service import ARCADE, TIMEOUT_SECONDS, environment
 HANG = Answer(until=threading.Event())
 
 
-def model_at(server, provider="anthropic"):
+def model_at(server, provider="openai"):
+    """OpenAI unless it matters, since each new process takes a second longer to load Anthropic's SDK."""
     return {"agent": f"{provider}:{MODEL_IDS[provider]}", "base_url": server.base_url(provider)}
 
 
-def start_model(service, server, provider="anthropic", **more):
+def start_model(service, server, provider="openai", **more):
     return service.start_run(CORRIDOR, CANARY_KEY, **model_at(server, provider), mode="solo", **more)
 
 
@@ -31,7 +32,7 @@ def command_playing(data, server):
     """`arcade run --json`, with the scripted model."""
     asked = model_at(server)
     arguments = ["run", CORRIDOR, "--mode=solo", "--json", "--agent", asked["agent"], "--base-url", asked["base_url"]]
-    variables = environment(data, "off", ANTHROPIC_API_KEY=CANARY_KEY)
+    variables = environment(data, "off", OPENAI_API_KEY=CANARY_KEY)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*ARCADE, *arguments], env=variables, **pipes) as process:
         try:

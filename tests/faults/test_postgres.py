@@ -43,7 +43,7 @@ def server():
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, url, server):
-    settings = {"ARCADE_DATABASE_URL": url, "ARCADE_PROVIDER_URLS": server.base_url("anthropic")}
+    settings = {"ARCADE_DATABASE_URL": url, "ARCADE_PROVIDER_URLS": server.base_url("openai")}
     with Service(tmp_path_factory.mktemp("data"), "off", flags=["--public"], **settings) as service:
         yield service
     assert not (service.data / "arcade.db").exists()

@@ -52,7 +52,7 @@ def start_waiting(service, server):
 @contextmanager
 def python_playing(data, *command):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    variables = environment(data, "off", ANTHROPIC_API_KEY=CANARY_KEY)
+    variables = environment(data, "off", OPENAI_API_KEY=CANARY_KEY)
     with subprocess.Popen(command, env=variables, start_new_session=True, text=True, **pipes) as process:
         try:
             yield process
@@ -144,7 +144,7 @@ def test_a_python_script_that_plays_twice_shares_one_driver_and_exits_quietly(tm
 def test_a_visitor_past_the_limit_on_browsers_is_refused_until_one_closes(tmp_path):
     asked = {"level": "web/click-button", "agent": "planner", "mode": "solo"}
     with FakeProvider(in_order(HANG)) as server:
-        limits = {"ARCADE_VISITOR_BROWSERS": "1", "ARCADE_PROVIDER_URLS": server.base_url("anthropic")}
+        limits = {"ARCADE_VISITOR_BROWSERS": "1", "ARCADE_PROVIDER_URLS": server.base_url("openai")}
         with Service(tmp_path, "off", flags=["--public"], **limits) as service:
             first = start_waiting(service, server)
             (browser,) = browsers(service.process.pid)

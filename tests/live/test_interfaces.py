@@ -22,7 +22,7 @@ from tests.support.service import Service, arcade, json_lines
 pytestmark = pytest.mark.usefixtures("chromium")
 
 TASK = "web/enter-text@1"
-KEY = {"ANTHROPIC_API_KEY": CANARY_KEY}
+KEY = {"OPENAI_API_KEY": CANARY_KEY}
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_a_python_sweep_goes_on_from_its_journal_after_its_browser_is_killed(in_
 
     with FakeProvider(script) as server:
         agent, address = model_at(server).values()
-        sweep = api.sweep(levels=[TASK], agents=[agent], modes=["solo"], base_urls={"anthropic": address})
+        sweep = api.sweep(levels=[TASK], agents=[agent], modes=["solo"], base_urls={"openai": address})
 
     figures = sweep.results.entries[0].overall
     assert (figures.solved, figures.attempts, len(server.requests)) == (1, 2, 2)

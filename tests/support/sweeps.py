@@ -25,6 +25,8 @@ from tests.support.provider import CANARY_KEY
 from tests.support.service import ARCADE, TIMEOUT_SECONDS, environment
 
 MODEL = "anthropic:claude-haiku-5-5"
+OPENAI_MODEL = "openai:gpt-6-luna"
+"""For tests that start processes and need no particular provider. Anthropic's SDK takes a second longer to load."""
 
 
 def entry(server, requests_per_minute=None, **asked):
@@ -116,7 +118,7 @@ def write_suite(folder, **keys):
 @contextmanager
 def command(data, *arguments, **variables):
     """In the background, with the scripted provider's key."""
-    env = environment(data, "off", **{"ANTHROPIC_API_KEY": CANARY_KEY} | variables)
+    env = environment(data, "off", **dict.fromkeys(("ANTHROPIC_API_KEY", "OPENAI_API_KEY"), CANARY_KEY) | variables)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*ARCADE, *map(str, arguments)], env=env, **pipes) as process:
         try:

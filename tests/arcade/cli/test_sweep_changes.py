@@ -12,7 +12,7 @@ from tests.arcade.sweeps.test_budget import wins_in
 from tests.support.games import CORRIDOR, WAREHOUSE
 from tests.support.provider import CANARY_KEY, FakeProvider, call, in_order
 from tests.support.service import arcade
-from tests.support.sweeps import MODEL, command, write_suite
+from tests.support.sweeps import OPENAI_MODEL, command, write_suite
 
 
 @pytest.fixture
@@ -26,11 +26,11 @@ def edited(tmp_path):
 
 
 def test_a_changed_prompt_is_another_entry_and_the_planner_stays_one(tmp_path, edited):
-    suite = write_suite(tmp_path, agents=["planner", MODEL])
+    suite = write_suite(tmp_path, agents=["planner", OPENAI_MODEL])
     with FakeProvider(in_order(call("act", moves="rr"))) as server:
-        words = "bench", suite, "--base-url", server.base_url("anthropic")
-        arcade(tmp_path, *words, ANTHROPIC_API_KEY=CANARY_KEY)
-        again = arcade(tmp_path, *words, ANTHROPIC_API_KEY=CANARY_KEY, **edited)
+        words = "bench", suite, "--base-url", server.base_url("openai")
+        arcade(tmp_path, *words, OPENAI_API_KEY=CANARY_KEY)
+        again = arcade(tmp_path, *words, OPENAI_API_KEY=CANARY_KEY, **edited)
     assert ["Think of the goal first." in request.system for request in server.requests] == [False, True]
     assert "differs in prompts" in again.stderr
     assert "it may spend up to $1.00 more" in again.stderr
@@ -40,15 +40,17 @@ def test_a_changed_prompt_is_another_entry_and_the_planner_stays_one(tmp_path, e
         if row["family"] == "all"
     )
     assert [row["done"] for row in (planner, *models)] == ["2", "1", "1"]
-    assert [row["label"] for row in models] == [f"{MODEL} (solo, prompts {row['prompts_hash'][:8]})" for row in models]
+    assert [row["label"] for row in models] == [
+        f"{OPENAI_MODEL} (solo, prompts {row['prompts_hash'][:8]})" for row in models
+    ]
     assert models[0]["label"] != models[1]["label"]
 
 
 def test_a_worker_with_other_prompts_skips_the_sweep(tmp_path, edited):
     with FakeProvider(in_order(call("act", moves="rr"))) as server:
-        address = "--base-url", server.base_url("anthropic")
+        address = "--base-url", server.base_url("openai")
         with (
-            command(tmp_path, "bench", write_suite(tmp_path), "--no-work", *address),
+            command(tmp_path, "bench", write_suite(tmp_path, agents=[OPENAI_MODEL]), "--no-work", *address),
             command(tmp_path, "worker", *address, **edited) as worker,
         ):
             said = next(line for line in worker.stderr if "sweep s" in line)
@@ -59,10 +61,10 @@ def test_a_worker_with_other_prompts_skips_the_sweep(tmp_path, edited):
 
 def test_the_command_says_what_it_may_spend_when_it_starts_continues_and_starts_anew(tmp_path):
     def bench(*flags, **keys):
-        suite = write_suite(tmp_path, **{"repeats": 4, "max_cost": 0.05} | keys)
-        suite.write_text(f'{suite.read_text()}[models."{MODEL}"]\nprice = {{ input = 0, output = 10 }}\n')
-        address = "--base-url", server.base_url("anthropic")
-        return arcade(tmp_path, "bench", suite, *address, *flags, ANTHROPIC_API_KEY=CANARY_KEY)
+        suite = write_suite(tmp_path, agents=[OPENAI_MODEL], **{"repeats": 4, "max_cost": 0.05} | keys)
+        suite.write_text(f'{suite.read_text()}[models."{OPENAI_MODEL}"]\nprice = {{ input = 0, output = 10 }}\n')
+        address = "--base-url", server.base_url("openai")
+        return arcade(tmp_path, "bench", suite, *address, *flags, OPENAI_API_KEY=CANARY_KEY)
 
     with FakeProvider(wins_in(2)) as server:
         first = bench().stderr
