@@ -5,6 +5,9 @@ import signal
 import pytest
 from hypothesis import settings
 
+GC_THRESHOLD = 20_000
+"""New objects between collections. The default of 700 slows imports and long runs."""
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
@@ -23,6 +26,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption("--delay-ms", type=int, default=0, help="Delay each answer to the page at random, up to this.")
+
+
+def pytest_configure():
+    gc.set_threshold(GC_THRESHOLD)
 
 
 def pytest_collection_finish():
