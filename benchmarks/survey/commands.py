@@ -46,6 +46,9 @@ async def time_commands(timings: Timings, inputs: Inputs, sweep: str, in_play: s
     solution = json.loads(await arcade("solve", size.level, "--json", what="maze"))["solution"]
     await arcade("check", size.level, solution, what="maze")
     await arcade("run", size.level, "--mode=solo", what="maze")
+    await arcade("solve", f"escape/{size.room}", what="fresh room")
+    await arcade("run", f"escape-3d/{size.room}", "--mode=solo", what="room in 3D")
+    await arcade("memory", "survey", "--add", "Look first.", what="store")
     await arcade("verify", inputs.trace, what="walk")
     run = json.loads(await arcade("import", inputs.trace, "--json", what="walk"))["id"]
     await arcade("review", run, what="walk")

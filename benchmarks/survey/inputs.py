@@ -25,6 +25,8 @@ class Size:
     searched: str
     """For the teaching screen."""
     jigsaw: str
+    room: str
+    """A fresh escape room, without its family."""
     events: int
     crate_rows: int
     laps: int
@@ -43,6 +45,7 @@ SMALL = Size(
     level="maze/11x11@901",
     searched="maze/7x7@901",
     jigsaw="jigsaw/2x2@901",
+    room="easy@901",
     events=40,
     crate_rows=1,
     laps=1,
@@ -57,6 +60,7 @@ LARGE = Size(
     level="maze/301x301@901",
     searched="maze/25x25@901",
     jigsaw="jigsaw/6x6@901",
+    room="hard@901",
     events=20_000,
     crate_rows=40,
     laps=50,

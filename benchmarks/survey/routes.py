@@ -27,6 +27,10 @@ async def all_routes(client: httpx2.AsyncClient) -> set[str]:
     }
 
 
+def _first_id(memory: Json) -> str:
+    return str(memory["entries"][0]["id"])
+
+
 @dataclass(frozen=True)
 class Stored:
     """What the routes leave for the screens and commands."""
@@ -59,6 +63,8 @@ class Routes:
         await self._catalog(model)
         await self._results(sweep)
         await self._levels()
+        await self._rooms()
+        await self._memory()
         await self._model_run(model)
         await self._sweep()
         runs = {"walk": await self._trace("walk"), "team": await self._trace("team"), "jigsaw": await self._jigsaw()}
@@ -97,6 +103,28 @@ class Routes:
         await self.call("GET /api/searches/levels", "collection", params={"upload": upload["id"]})
         await self.call("PATCH /api/uploads/{upload_id}", "collection", owner=upload, json={"published": True})
         await self.call("DELETE /api/uploads/{upload_id}", "collection", owner=upload)
+
+    async def _rooms(self) -> None:
+        room = self.inputs.size.room
+        await self.call("GET /api/preview", "fresh room", params={"level": f"escape/{room}"})
+        await self.call("GET /api/builder/{family}", "room", "escape")
+        draft = await self.call(
+            "GET /api/builder/{family}/source", "room", "escape", params={"level": f"escape/{room}"}
+        )
+        for step in ("read", "check"):
+            await self.call(f"POST /api/builder/{{family}}/{step}", "room", "escape", content=draft["text"])
+        run = await self.call("POST /api/runs", "room in 3D", json={"level": f"escape-3d/{room}", "agent": "external"})
+        route, turns = "POST /api/runs/{run_id}/tools/{tool}", {"moves": "look around"}
+        await self.call(route, "room in 3D, act", "act", owner=run, json=turns)
+
+    async def _memory(self) -> None:
+        entry = "/api/memories/{name}/entries"
+        memory = await self.call(f"POST {entry}", "memory", "own", json={"text": "Look first."})
+        memory = await self.call(f"PUT {entry}/{{entry}}", "memory", "own", _first_id(memory), json={"text": "Look."})
+        await self.call("GET /api/memories", "memory")
+        await self.call("GET /api/memories/{name}", "memory", "own")
+        await self.call(f"DELETE {entry}/{{entry}}", "memory", "own", _first_id(memory))
+        await self.call("DELETE /api/memories/{name}", "memory", "own")
 
     async def _model_run(self, model: Model) -> None:
         agent = {"agent": f"anthropic:{MODELS['anthropic']}", "base_url": model.url("anthropic"), "mode": "solo"}

@@ -24,6 +24,7 @@ async def time_screens(timings: Timings, inputs: Inputs, url: str, stored: Store
     run_screens = {"": ".main-board .board", "/present": ".board", "/trace": ".row"}
     visits = [
         ("/", "store", "/", ".level .board"),
+        ("/builder", "room", f"/builder?from=escape/{size.room}", ".verdict[data-status]"),
         ("/leaderboard", "sweep", "/leaderboard", ".group"),
         ("/play", "maze", f"/play?level={quote(size.level)}", ".board"),
         ("/play", "warehouse", f"/play?level={stored.warehouse_level}", ".board"),
