@@ -10,6 +10,9 @@ SYSTEM_TESTS := tests/faults tests/live tests/web tests/deploy tests/docs tests/
 	tests/arcade/external/test_mcp.py tests/arcade/providers/test_plugins.py tests/arcade/test_family_plugins.py \
 	$(addprefix tests/arcade/http/test_,sweeps.py public.py limits.py)
 
+# Some images set this, and then each of the tests' processes compiles whatever was not compiled beforehand.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run setup test test-system test-install test-image warm lint bench constraints docs
 
 run: setup
@@ -32,7 +35,7 @@ test-image: .venv/installed-dev
 	$(BIN)/pytest --timeout 1800 -m image tests/deploy
 
 test-install: .venv/installed-dev
-	$(BIN)/pytest -n 2 --timeout 900 -m install tests/test_install.py
+	$(BIN)/pytest -n 2 --dist loadgroup --timeout 900 -m install tests/test_install.py
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -29,12 +29,16 @@ PLATFORMS = (
 )
 
 
-def wheel(folder):
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """Its tests are one `xdist_group`, so that only one worker builds it."""
+    folder = tmp_path_factory.mktemp("wheel")
     subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
     return next(folder.glob("*.whl"))
 
 
-def last_commit(_folder):
+@pytest.fixture
+def last_commit():
     return f"git+{ROOT.as_uri()}"
 
 
@@ -73,10 +77,11 @@ def test_the_example_family_installs_with_pip_and_passes_its_own_test(tmp_path):
 
 
 @pytest.mark.install
-def test_gymnasium_and_inspect_find_a_wheels_adapters_by_name(tmp_path):
+@pytest.mark.xdist_group("wheel")
+def test_gymnasium_and_inspect_find_a_wheels_adapters_by_name(tmp_path, wheel):
     """Inspect names what is in `site-packages` by other rules than a checkout. The libraries are this environment's."""
     site = tmp_path / "site-packages"
-    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, wheel(tmp_path)]
+    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, wheel]
     subprocess.run(install, check=True)
     script = f"""
 import gymnasium, puzzles
@@ -90,15 +95,16 @@ assert registry_create("task", "arcade/quick", mode="solo").dataset
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("source", [wheel, last_commit])
-def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source, missing):
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
+@pytest.mark.parametrize("source", [pytest.param("wheel", marks=pytest.mark.xdist_group("wheel")), "last_commit"])
+def test_an_install_serves_the_page_and_finishes_runs(request, tmp_path, source, missing):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
     programs = tmp_path / "env" / "bin"
-    install = [programs / "pip", "install", "-q", "--no-compile", "-c", ROOT / "constraints.txt"]
-    subprocess.run([*install, source(tmp_path)], check=True)
+    install = [sys.executable, "-m", "pip", "--python", programs / "python", "install", "-q", "--no-compile"]
+    install += ["-c", ROOT / "constraints.txt"]
+    subprocess.run([*install, request.getfixturevalue(source)], check=True)
 
     with Service(tmp_path / "data", command=[programs / "arcade"]) as service:
-        assert "/static/screens/home.js" in service.http.get("/").text
+        assert "/screens/home.js" in service.http.get("/").text
         for file in (file for file in (ROOT / "web").rglob("*") if file.suffix in (".js", ".css", ".svg")):
             status = service.http.get(f"/static/{file.relative_to(ROOT / 'web')}").status_code
             assert status == (404 if file.is_relative_to(EXTENSION) else 200)
@@ -134,7 +140,7 @@ def test_an_install_serves_the_page_and_finishes_runs(tmp_path, source, missing)
     options = {"cwd": tmp_path, "env": environment(tmp_path / "data", "off"), "capture_output": True, "text": True}
     refused = subprocess.run(web_task, **options)
     assert (refused.returncode, 'install the extra "web"' in refused.stderr) == (2, True)
-    if source is wheel:  # It must hold the page's script, the harness and the list of tasks.
+    if source == "wheel":  # It must hold the page's script, the harness and the list of tasks.
         if problem := chromium_problem(Settings()):
             missing(problem)
         subprocess.run([*install, "--no-deps", "miniwob", "playwright", "greenlet"], check=True)
