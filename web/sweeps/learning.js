@@ -49,6 +49,8 @@ function drawMeasure(steps, measure, title, note) {
 /** @param {LearningCurve} curve @param {LabelledEntry} one @param {boolean} isPooled whether it is one of several sweeps */
 export function drawLearning({ steps, sentence, plain_entry, sweep }, one, isPooled) {
   const hasPar = steps.some((step) => step.efficiency || step.plain_efficiency);
+  const lacksPar = steps.some((step) => step.solved !== null && step.efficiency === null);
+  const leftOut = lacksPar ? " Levels with no par are left out." : "";
   return h(
     "section",
     `learning stack ${one.tint}`,
@@ -68,7 +70,7 @@ export function drawLearning({ steps, sentence, plain_entry, sweep }, one, isPoo
       "div",
       "plots",
       drawMeasure(steps, "solved", "Solved", "Each run is won or lost."),
-      hasPar && drawMeasure(steps, "efficiency", "Efficiency", "Par over moves. A loss is 0."),
+      hasPar && drawMeasure(steps, "efficiency", "Efficiency", `Par over what it took. A loss is 0.${leftOut}`),
     ),
     h("p", "muted", sentence),
   );

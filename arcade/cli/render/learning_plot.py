@@ -10,6 +10,7 @@ MAX_COLUMNS = 32
 ROWS = (1, 0.75, 0.5, 0.25, 0)
 MARKS = {(False, False): " ", (True, False): "M", (False, True): "o", (True, True): "*"}
 """By whether a row holds the value with memory, and that without."""
+EFFICIENCY = "Efficiency: par over what it took, and 0 for a loss. Levels with no par are left out"
 Series = Sequence[float | None]
 
 
@@ -23,7 +24,7 @@ def learning_plot(curve: LearningCurve) -> Iterator[str]:
 
     count = ceil(len(steps) / size)
     width = min(4, 2 * MAX_COLUMNS // count)
-    for title, field in (("Solved", "solved"), ("Efficiency: par over moves, and 0 for a loss", "efficiency")):
+    for title, field in (("Solved", "solved"), (EFFICIENCY, "efficiency")):
         own, plain = columns(field), columns(f"plain_{field}")
         shown = {_row(value) for value in (*own, *plain)} - {None}
         if not shown or (field == "efficiency" and shown == {0}):

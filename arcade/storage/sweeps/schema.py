@@ -38,6 +38,8 @@ class Score(Record):
     """The fewest moves, if that was proved."""
     difficulty: int | None
     """The shortest solution in the family's own metric, such as pushes, if that was proved."""
+    length: int | None = None
+    """`moves`, in that metric. The first release did not record it."""
     cost_usd: float | None
     """Measured, of the whole play over all its attempts. Null for a run of trace format 1 with no known price."""
     seconds: float

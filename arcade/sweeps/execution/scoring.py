@@ -63,6 +63,7 @@ def score_run(store: Store, run: str) -> Score | str | None:
         refused=sum(branch.refused for branch in found.card.branches),
         par=found.card.par,
         difficulty=found.card.par_length,
+        length=found.card.length,
         cost_usd=found.card.cost_usd and round(found.card.cost_usd - tally.resume_usd, 12),
         seconds=found.card.seconds,
         fatal=wrong_answer if is_live else _lost_the_board(found),

@@ -48,29 +48,34 @@ def _differs_only_in_memory(entry: Entry, other: Entry) -> bool:
 
 def _step(position: int, level: str, trial: TrialResult, controls: Sequence[TrialResult]) -> LearningStep:
     score, plain = trial.score, [one.score for one in controls if one.score]
+    efficiencies = _efficiencies([*plain, score] if score else plain)
     return LearningStep(
         position=position,
         level=level,
         run=trial.run,
         solved=score.outcome == "solved" if score else None,
         moves=score.moves if score and score.outcome == "solved" else None,
-        efficiency=_efficiency(score) if score else None,
+        efficiency=efficiencies[-1] if score else None,
         plain_solved=_mean(one.outcome == "solved" for one in plain),
         plain_moves=_mean(one.moves for one in plain if one.outcome == "solved"),
-        plain_efficiency=_mean(map(_efficiency, plain)),
+        plain_efficiency=_mean(efficiencies[: len(plain)]),
     )
 
 
-def _efficiency(score: Score) -> float | None:
-    if score.outcome != "solved":
-        return 0
-    return None if score.par is None else round(score.par / score.moves, 4) if score.moves else 1
+def _efficiencies(scores: Sequence[Score]) -> Sequence[float | None]:
+    """Of one level's runs, all in one metric. With no par a loss has none either, or only losses would be shown."""
+    for counts in ([(one.par, one.moves) for one in scores], [(one.difficulty, one.length) for one in scores]):
+        known = [(par, length) for par, length in counts if par is not None and length is not None]
+        if len(known) == len(scores):
+            ratios = (round(par / length, 4) if length else 1 for par, length in known)
+            return [ratio if one.outcome == "solved" else 0 for one, ratio in zip(scores, ratios, strict=True)]
+    return [None] * len(scores)
 
 
 def _mean(values: Iterable[float | None]) -> float | None:
-    """None if any is unknown, since the rest would be only the losses."""
-    each = list(values)
-    return round(fmean(one or 0 for one in each), 4) if each and None not in each else None
+    """Of those that are known."""
+    known = [one for one in values if one is not None]
+    return round(fmean(known), 4) if known else None
 
 
 def _describe(steps: Sequence[LearningStep]) -> str:
@@ -90,5 +95,6 @@ def _describe(steps: Sequence[LearningStep]) -> str:
 
 
 def _result(solved: Sequence[float | None], efficiencies: Sequence[float | None]) -> str:
-    efficiency = _mean(efficiencies)
-    return f"{_mean(solved) or 0:.0%}" + ("" if efficiency is None else f" (efficiency {efficiency:.0%})")
+    efficiency, known = _mean(efficiencies), sum(one is not None for one in efficiencies)
+    among = f" in the {known:,} with a par" if known < len(efficiencies) else ""
+    return f"{_mean(solved) or 0:.0%}" + ("" if efficiency is None else f" (efficiency {efficiency:.0%}{among})")

@@ -116,7 +116,7 @@ def economy_of(trials: Trials) -> Economy | None:
     if not solved:
         return None
     return Economy(
-        actions=round(fmean(score.moves for score in solved), 3),
+        actions=round(fmean(score.moves if score.length is None else score.length for score in solved), 3),
         wrong_attempts=round(fmean(score.refused for score in solved), 3),
         seconds=round(fmean(score.seconds for score in solved), 3),
     )

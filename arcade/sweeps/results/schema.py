@@ -27,6 +27,7 @@ class Economy(Record):
     """The means of the solved runs."""
 
     actions: float
+    """In 3D, without the turns and walks."""
     wrong_attempts: float
     seconds: float
 
@@ -264,7 +265,8 @@ class LearningStep(Record):
     moves: int | None
     """Null unless it was solved."""
     efficiency: float | None
-    """Par over moves, so 1 is perfect. It is 0 for a loss, and null for a solve whose par is unknown."""
+    """Par over moves, so 1 is perfect and a loss is 0. With no par in moves, both are in the family's own metric,
+    such as `actions`. With no par at all it is null, for a loss too."""
     plain_solved: float | None
     """The share that the same way of playing solved with no memory, on this level. Null if it has not played it."""
     plain_moves: float | None

@@ -5,14 +5,17 @@ import pytest
 from arcade.cli.render.learning_plot import learning_plot
 from arcade.errors import BadInput
 from arcade.storage import memories
-from arcade.storage.sweeps import lifecycle
+from arcade.storage.sweeps import lifecycle, trials
+from arcade.storage.sweeps.schema import Score
 from arcade.sweeps.results.ranking import sweep_results
+from arcade.sweeps.suite.plan import board_id
 from arcade.sweeps.suite.schema import read_suite
 from arcade.traces.stored import trace_in_memory
+from puzzles.registry import find_level
 from tests.support.games import CORRIDOR, WAREHOUSE, scripted_runtime
 from tests.support.learner import LESSON, learner, remember
 from tests.support.provider import Answer, Call, HttpFault, call, in_order
-from tests.support.sweeps import MODEL, entry, plan_of, play_sweep
+from tests.support.sweeps import MODEL, entry, plan_of, play_sweep, runnable, store_sweep
 
 NO_REASONING = "anthropic:claude-haiku-4-5"
 """So that the server takes a resumed conversation as it was."""
@@ -46,6 +49,30 @@ async def test_an_entry_learns_in_order_from_its_own_runs_alone_and_ranks_apart(
     (pair,) = (one for one in results.comparisons if one.differences == ["memory"])
     assert (pair.solve_rate.verdict, pair.solve_rate.low, pair.cost_usd) == ("not_distinguishable", -1, None)
     assert "gives no verdict" in pair.sentence
+
+
+async def test_efficiency_is_in_actions_in_3d_and_a_level_with_no_par_has_none_even_for_a_loss(tmp_path):
+    moves = (
+        "look around; go to doormat; inspect doormat; search doormat; take brass-key; go to door; unlock door; escape"
+    )
+    async with scripted_runtime(tmp_path, in_order(call("act", moves=moves))) as (runtime, server):
+        store, ways = runtime.store, (entry(server, remember="sweep"), entry(server))
+        played = await play_sweep(runtime, plan_of(ways[0], levels=["escape-3d/the-spare-key"]), server)
+        results = await sweep_results(store, played.id)
+        assert [(step.moves, step.efficiency) for step in results.learning[0].steps] == [(10, 0.8)]
+        assert results.entries[0].economy.actions == 5
+
+        sweep = await store_sweep(store, plan_of(*ways, levels=[CORRIDOR, WAREHOUSE]))
+        while waiting := await runnable(store, sweep, 4):
+            for trial in waiting:
+                has_par = trial.board == board_id(find_level(CORRIDOR))
+                outcome = "solved" if has_par or trial.entry == ways[0].id else "gave_up"
+                counts = {"moves": 4, "length": 4, "par": 2 if has_par else None, "difficulty": None, "refused": 0}
+                rest = {"cost_usd": 0, "seconds": 1, "fatal": False, "claims": 0, "true_claims": 0}
+                await trials.settle(store, trial, Score(outcome=outcome, **counts, **rest))
+        (curve,) = (await sweep_results(store, sweep)).learning
+    assert [(step.efficiency, step.plain_efficiency) for step in curve.steps] == [(0.5, 0.5), (None, None)]
+    assert "solved 100% (efficiency 50% in the 1 with a par), against 50% (efficiency 50% in" in curve.sentence
 
 
 @pytest.mark.parametrize("gives_up", [False, True])
