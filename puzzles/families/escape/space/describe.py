@@ -1,7 +1,6 @@
 """A scene's space in words."""
 
 from collections.abc import Callable, Iterator
-from math import dist
 
 from puzzles.core.world import Scene
 from puzzles.families.escape.notation import FORMS
@@ -15,10 +14,10 @@ def describe_view(scene: Scene) -> str:
     space = scene["space"]
     pose = Pose(_point(space["at"]), space["heading"])
     loose = {name: one for name, one in space["things"].items() if "inside" not in scene["things"][name]}
-    in_view = sorted((pose.turn_to(_point(one["at"])), name) for name, one in loose.items() if one["in_view"])
+    in_view = {name: _point(one["at"]) for name, one in loose.items() if one["in_view"]}
     lines = [
-        f"- {name}: {dist(space['at'], loose[name]['at']):.1f} m, {_side(turn)}, at {_place(loose[name]['at'])}"
-        for turn, name in in_view
+        f"- {name}: {pose.metres_to(in_view[name])} m, {_side(turn)}, at {_place(loose[name]['at'])}"
+        for turn, name in sorted((pose.turn_to(at), name) for name, at in in_view.items())
     ]
     parts = [
         f"{describe_pose(scene)} The room is {space['size']:g} m square.",

@@ -1,6 +1,6 @@
 """Points in whole decimetres and bearings in whole degrees, so that every machine agrees on them."""
 
-from math import atan2, degrees
+from math import atan2, ceil, degrees, sqrt
 from typing import NamedTuple
 
 Point = tuple[int, int]
@@ -28,6 +28,10 @@ class Pose(NamedTuple):
 
     def sees(self, point: Point) -> bool:
         return abs(self.turn_to(point)) <= VIEW // 2
+
+    def metres_to(self, point: Point) -> float:
+        """Rounded up, so that nothing out of reach reads as within it."""
+        return metres(ceil(sqrt(squared(self.at, point))))
 
     def reaches(self, point: Point) -> bool:
         return squared(self.at, point) <= REACH**2

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from puzzles.core.markup import read_marked_up
 from puzzles.core.notation import MAX_MOVES, check_length, quoted, too_many
 from puzzles.core.world import IllegalMove, Move
-from puzzles.families.escape.notation import FORMS, RESERVED, Action, read_plain_actions
+from puzzles.families.escape.notation import ALIASES, FORMS, RESERVED, Action, read_plain_actions
 from puzzles.families.escape.space.geometry import COMPASS, METRE, VIEW, Point, metres
 
 VERBS = ("turn", "move", "options")
@@ -46,14 +46,15 @@ _MOTION = re.compile(
     rf"""
     (?P<code>\benter[ ][^;\n,"]{{1,200}}?[ ]on[ ][\w-]+)  # A password may be any words at all.
     | (?<![\w=-])(?:
-        (?:turn|look|rotate)[ ](?:(?P<before>{_ANGLE})[ ])?(?:to[ ])?(?:the[ ]|your[ ])?(?P<side>left|right)
-            (?:[ ](?:by[ ])?(?P<after>{_ANGLE}))?
-      | (?P<around>look[ ]a?round(?:[ ]the[ ]room)?)
+        (?:turn|look|rotate)[ ](?:(?P<before>{_ANGLE})[ ])?(?:to[ ])?(?:the[ ]|your[ ])?
+            (?P<side>left|right|(?:anti|counter)?-?clockwise)(?:(?::?[ ](?:by[ ])?|[ ]?\()(?P<after>{_ANGLE})\)?)?
+      | (?P<around>look[ ](?:all[ ])?a?round(?:[ ](?:the[ ])?room|[ ]again)?)
       | (?P<back>(?:turn[ ](?:a?round|back)|look[ ](?:behind|back))(?:[ ](?:you|me))?)
       | (?:turn|rotate)[ ](?:by[ ])?(?P<by>{_ANGLE})
       | (?:turn|look|face)[ ](?:(?:to|towards?)[ ])?(?:face[ ]|the[ ])?(?P<bearing>{_DIRECTION})
-      | (?:move|go|walk)[ ]?(?:to[ ]?)?[(\[]?(?:x[ ]?=[ ]?)?(?P<x>{_NUMBER}){_METRES}(?:[ ]?,[ ]?|[ ])
-            (?:y[ ]?=[ ]?)?(?P<y>{_NUMBER}){_METRES}[)\]]?(?:,?[ ](?:facing|heading)[ ](?P<facing>{_DIRECTION}))?
+      | (?:move|go|walk)[ ]?(?:to[ ]?)?[(\[]?(?:x[ ]?[=:][ ]?)?(?P<x>{_NUMBER}){_METRES}(?:[ ]?,[ ]?|[ ])
+            (?:y[ ]?[=:][ ]?)?(?P<y>{_NUMBER}){_METRES}[)\]]?
+            (?:,?[ ](?:facing|heading)[ ](?:the[ ])?(?P<facing>{_DIRECTION}))?
       | (?P<approach>(?:go|walk|move)[ ](?:up[ ]|over[ ]|back[ ])?(?:to|towards?)|goto|approach)(?=[ ]+\w)
     ){_END}
     | (?:^|(?<=[;\n,"'`\[]))[ ]?(?P<options>options|what[ ]can[ ]i[ ]do(?:[ ]now)?)(?=[ ]?(?:$|[;\n,.?"'`\]]))
@@ -62,6 +63,10 @@ _MOTION = re.compile(
 )
 _LAST_WORD = re.compile(r"([\w-]+) $")
 _UNREADABLE = re.compile(r"""(?:^|[;\n"])[ '`\[]*+((?:turn|move|walk|face|step|rotate)(?![\w-])[^;\n"]*)""")
+_NEXT_WORD = re.compile(r" (\w+)")
+_AS_A_CALL = re.compile(r"(^|[;\n] ?)(go|move|turn|look)_(to|left|right|around)(?![\w-])(?:\(([\w ,.-]*)\))?")
+_WALK_THROUGH = re.compile(r"(^|[;\n] ?)(?:walk|move|step) through ")
+_MOVES_BEGIN = {*FORMS, *ALIASES, *VERBS, "walk", "face", "rotate", "goto", "approach", "then", "and"}
 _NAMES_FOLLOW = RESERVED - {"look", "escape", "then", "and", "around"}
 
 
@@ -79,11 +84,12 @@ def read_move(move: Move) -> Action | Motion:
 
 def _read_moves(text: str) -> list[Action | Motion]:
     text = re.sub(r"[ \t]+", " ", text.lower())
+    text = _WALK_THROUGH.sub(r"\1go ", _AS_A_CALL.sub(lambda call: f"{call[1]}{_in_words(call)}", text))
     moves: list[Action | Motion] = []
     start, approaching = 0, False
     for found in _MOTION.finditer(text):
         previous = _LAST_WORD.search(text[max(start, found.start() - 12) : found.start()])
-        if found["code"] or (previous and previous[1] in _NAMES_FOLLOW):
+        if found["code"] or (previous and previous[1] in _NAMES_FOLLOW) or _looks_at_a_thing(found):
             continue
         moves += _actions(text[start : found.start()], approaching=approaching)
         start, approaching = found.end(), bool(found["approach"])
@@ -92,6 +98,16 @@ def _read_moves(text: str) -> list[Action | Motion]:
     if len(moves) > MAX_MOVES:
         raise too_many("actions")
     return moves
+
+
+def _in_words(call: re.Match[str]) -> str:
+    return " ".join(filter(None, call.group(2, 3, 4)))
+
+
+def _looks_at_a_thing(found: re.Match[str]) -> bool:
+    """As in `look east door`, where the direction begins a name."""
+    word = _NEXT_WORD.match(found.string, found.end())
+    return bool(found[0].startswith("look") and not found["around"] and word and word[1] not in _MOVES_BEGIN)
 
 
 def _actions(text: str, *, approaching: bool) -> list[Action | Motion]:
@@ -108,7 +124,7 @@ def _motions(found: re.Match[str]) -> Iterator[Motion]:
         degrees = _whole(found["by"] or found["after"] or found["before"] or "90")
         if not 0 < abs(degrees) < 360 or (found["side"] and degrees < 0):
             raise IllegalMove("a turn is of 1 to 359 degrees. To see all of a room, write: look around")
-        yield Motion("turn", -degrees if found["side"] == "left" else degrees)
+        yield Motion("turn", degrees if found["side"] in (None, "right", "clockwise") else -degrees)
     elif found["around"]:
         yield from [Motion("turn", VIEW)] * (360 // VIEW)
     elif found["back"]:

@@ -1,12 +1,11 @@
 """Applies one move in space. The ordinary rules decide every action, once its thing is within reach."""
 
 from dataclasses import replace
-from math import dist
 
 from puzzles.families.escape.notation import Action
 from puzzles.families.escape.rules import Refused, Rules
 from puzzles.families.escape.scenario import Exit
-from puzzles.families.escape.space.geometry import FULL_CIRCLE, METRE, Pose, bearings_in_view, squared
+from puzzles.families.escape.space.geometry import FULL_CIRCLE, Pose, bearings_in_view, squared
 from puzzles.families.escape.space.layout import Layout, Spot
 from puzzles.families.escape.space.notation import Motion
 from puzzles.families.escape.space.state import SURVEYED, SpatialState
@@ -88,7 +87,7 @@ class SpatialRules(Rules):
         if not carried(self._index, self._state, name):
             pose, at = self._state.pose, self._spot(name).at
             if not pose.reaches(at):
-                raise Refused("too far", f"{name} is {dist(pose.at, at) / METRE:.1f} m away. Write: go to {name}")
+                raise Refused("too far", f"{name} is {pose.metres_to(at)} m away. Write: go to {name}")
             self._target = name
 
     def _exits(self) -> dict[str, Exit]:
