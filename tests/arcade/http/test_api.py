@@ -103,7 +103,7 @@ def test_every_picture_that_an_event_names_can_be_fetched_from_its_run_only(serv
 def test_every_level_has_a_preview(service):
     for level in service.http.get("/api/levels").json():
         preview = service.http.get("/api/preview", params={"level": level["id"]}).json()
-        assert preview["scene"]["family"] == level["family"].removesuffix("-cursor")
+        assert preview["scene"]["family"] == level["family"].removesuffix("-cursor").removesuffix("-3d")
         assert set(preview["pictures"]) == {preview["scene"].get(part) for part in ("sheet", "reference")} - {None}
 
 
