@@ -56,6 +56,8 @@ class TextFormat:
     """Whether rows are decoration that only uses a board's symbols."""
     is_declared: Callable[[str], bool] = lambda _content: False
     """Whether a text has a line that only this family has."""
+    is_whole: Callable[[str], bool] = lambda _written: False
+    """Whether a text is one faultless file as it was written, so that nothing in it is tidied away."""
     takes_any_letters: bool = False
     """Whether other text can pass for its boards, so that its evidence alone explains no file."""
     xml: XmlFormat | None = None

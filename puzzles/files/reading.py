@@ -53,7 +53,7 @@ def read_collection(
         return collect([draft], family or reader, name)
     if reader and not FAMILIES[reader].text_format:
         raise BadLevel(f"A {reader} level needs a JPEG, PNG or WebP photograph, and the file is none of those.")
-    return _read_text(text.decode(data), name, family, reader)
+    return _read_text(text.decode_verbatim(data), name, family, reader)
 
 
 def _family_by_extension(name: str) -> str:
@@ -65,7 +65,12 @@ def _family_by_extension(name: str) -> str:
     return claims[0] if len(claims) == 1 else ""
 
 
-def _read_text(content: str, name: str, family: str | None, reader: str | None) -> Collection:
+def _read_text(written: str, name: str, family: str | None, reader: str | None) -> Collection:
+    for key, one in text_formats().items():
+        if reader in (None, key) and one.is_whole(written):
+            return collect(one.read(one.find(written), written, name), family or key, name)
+    content = text.tidied(written)
+    del written  # A large file is held once.
     if not content.strip():
         raise BadLevel(f"The file is empty. {describe_text_formats()}")
     for key, one in text_formats().items():

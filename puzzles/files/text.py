@@ -29,8 +29,12 @@ class Line(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    """The text, with plain spaces and line ends."""
-    return _LINE_END.sub("\n", _WIDE_SPACE.sub(" ", _INVISIBLE.sub("", decode_verbatim(data))))
+    return tidied(decode_verbatim(data))
+
+
+def tidied(written: str) -> str:
+    """With plain spaces and line ends."""
+    return _LINE_END.sub("\n", _WIDE_SPACE.sub(" ", _INVISIBLE.sub("", written)))
 
 
 def decode_verbatim(data: bytes) -> str:

@@ -18,12 +18,15 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _PLAY = re.compile(r"[;\s]*(?:best )?(?:solution|saved ?game|snapshot)\b", re.IGNORECASE)
+_JOINER = re.compile(r"(?<=[^\0-\xff\u2000-\u206f])([\u200c\u200d])(?=[^\0-\xff\u2000-\u206f])")
 _MOVES = re.compile(r"[\s\d]*[lurd(][lurd\d()\[\]* ]{7,}", re.IGNORECASE)
 
 
 def clean_title(title: str) -> str:
-    """One short line of printable text."""
-    words = "".join(letter if letter.isprintable() else " " for letter in title[: 10 * MAX_TITLE]).split()
+    """One short line of printable text, and of the joiners within its emoji and words."""
+    pieces = _JOINER.split(title[: 10 * MAX_TITLE])
+    pieces[::2] = ("".join(letter if letter.isprintable() else " " for letter in piece) for piece in pieces[::2])
+    words = "".join(pieces).split()
     line = unicodedata.normalize("NFC", " ".join(words))
     return line if len(line) <= MAX_TITLE else line[: MAX_TITLE - 1] + "…"
 

@@ -87,7 +87,7 @@ def _document(data: bytes) -> Document:
     if not (content := text.decode(data) if data else "").strip():
         raise BadLevel("The file is empty.")
     value = parse(content)
-    # An upload loses joiners and wide spaces, which may be only its layout. In a draft's texts they are kept.
+    # Joiners and wide spaces may be only a file's layout. In its texts they are kept.
     with suppress(BadLevel):
         value = parse(text.decode_verbatim(data))
     require_scenario(value)

@@ -31,6 +31,21 @@ def find(content: str) -> list[Drawing]:
     return [Drawing([text.Line(1, content)], [])]
 
 
+def is_whole(written: str) -> bool:
+    """Its texts may hold what is stripped from a pasted board, such as an emoji's joiner or `[code]`."""
+    if not written.lstrip().startswith("{"):
+        return False
+    from puzzles.families.escape.loading import read_scenario, require_scenario, require_small
+
+    try:
+        require_small(len(written))
+        require_scenario(value := parse(written))
+        read_scenario(Document.of(value).data)
+    except BadLevel:
+        return False
+    return True
+
+
 def read(drawings: Sequence[Drawing], content: str, name: str) -> Iterator[Draft]:
     from puzzles.families.escape.loading import read_scenario, require_scenario, require_small
     from puzzles.families.escape.proof import level_of
@@ -96,5 +111,6 @@ def text_format() -> TextFormat:
         evidence=evidence,
         find=find,
         read=read,
+        is_whole=is_whole,
         editor=lazily("puzzles.families.escape.editing:editor"),
     )

@@ -9,6 +9,7 @@ import pytest
 from puzzles.core.world import BadLevel
 from puzzles.families.escape.editing import check, describe, read, source
 from puzzles.families.escape.scenario import Scenario
+from puzzles.files.reading import read_collection
 from puzzles.registry import FAMILIES
 from tests.puzzles.families.escape.manor import MANOR, changed, level_of
 
@@ -209,6 +210,22 @@ def test_joiners_and_wide_spaces_are_kept_in_texts_and_allowed_as_layout():
     scenario = STARTER | {"intro": "Bonjour\xa0! \U0001f469\u200d\U0001f52c"}
     assert json.loads(read(json.dumps(scenario, ensure_ascii=False).encode("utf-8-sig")).text) == scenario
     assert json.loads(read(json.dumps(STARTER, indent="\xa0", ensure_ascii=False).encode()).text) == STARTER
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8", "utf-8-sig", "utf-16"])
+def test_an_upload_plays_the_same_words_as_its_draft(encoding):
+    words = "\U0001f469\u200d\U0001f52c Use [code] and <pre>"
+    scenario = STARTER | {"title": words, "intro": f"{words}\xa0! [quote]\u200f"}
+    data = json.dumps(scenario, ensure_ascii=encoding == "ascii", indent=1).replace("\n", "\r\n").encode(encoding)
+    (level,) = read_collection(data, "room.json").levels
+    assert (json.loads(source(level).text), json.loads(read(data).text), level.title) == (scenario, scenario, words)
+
+
+def test_an_upload_that_is_faulty_as_written_is_tidied():
+    written = json.dumps(STARTER | {"start": "study\u200b"}, ensure_ascii=False)
+    for pasted in (written, f"[code]\n{written}\n[/code]"):
+        (level,) = read_collection(pasted.encode(), "room.json").levels
+        assert json.loads(source(level).text) == STARTER
 
 
 @pytest.mark.parametrize(
