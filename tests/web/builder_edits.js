@@ -35,6 +35,16 @@ async ([sources, manor]) => {
   const added = {
     things: (draft) => Object.keys(builder.NEW_THINGS).map((kind) => builder.addThing(draft, kind)),
     rooms: (draft) => builder.addDoor(draft, builder.addRoom(draft, [-1, 0], draft.room)),
+    // Each door is locked while the room behind it is shown. The second was drawn from that side.
+    locks(draft) {
+      const [start, far, other] = [draft.room, ...[1, 2].map((row) => builder.addRoom(draft, [row, 0], draft.room))];
+      const [, first, second] = draft.parts("Exit");
+      second.set("in", draft.idOf(other)).set("to", draft.idOf(start));
+      draft.room = far;
+      builder.addKeyLock(draft, first, builder.addKey(draft, first));
+      draft.room = other;
+      builder.addCodeLock(draft, second);
+    },
     uses: (draft) => [1, 2, 3].map(() => [builder.addUse(draft), builder.addCombination(draft)]),
     story: (draft) => [builder.addObjective(draft), builder.addSecret(draft), builder.addClue(draft)],
     container: (draft) => builder.makeContainer(draft, draft.parts("Object")[0]),

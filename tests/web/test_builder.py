@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -139,6 +140,7 @@ async def test_a_teacher_builds_a_room_mends_its_fault_and_plays_it_to_the_end(p
         "safe",
     )
     assert scenario["items"]["brass-key"]["in"] == "strongbox"
+    assert scenario["clues"]["scrap-of-paper-clue"]["text"] == "The strongbox: the code is {iron_safe_code}."
     assert scenario["characters"]["cafe-owner"]["lines"] == {
         "what-is-code": {"say": "What is the code?", "text": "It begins with {iron_safe_code.1}."}
     }
@@ -170,7 +172,10 @@ async def test_every_room_comes_out_as_it_went_in_and_every_field_and_reference_
         assert check(text.encode()).par == 16, name
     for name, text in found["added"].items():
         assert check(text.encode()).status == "finishable", name
+    assert check(found["added"]["locks"].encode()).unreachable == ()
     mystery = json.loads(found["added"]["mystery"])
+    places = sorted(one["x"] for table in ("objects", "items", "documents") for one in mystery[table].values())
+    assert min(right - left for left, right in pairwise(places)) >= 8
     assert mystery["secrets"]["who"]["one_of"] == [
         {"id": "madame-zoe", "name": "Madame Zoë"},
         {"id": "another-answer", "name": "Another answer"},
@@ -202,6 +207,7 @@ async def test_a_faulty_file_from_windows_opens_with_its_faults_and_loses_nothin
     await button(page, "New or open").click()
     await page.locator(".draft", has_text="My own work").click()
     await expect(page.locator("h1")).to_have_text("My own work")
+    await page.goto("/builder")
     await button(page, "Give to an agent").click()
     await expect(page.locator("dialog.picker")).to_contain_text("My own work")
 

@@ -1,7 +1,7 @@
 /** Adds parts to a draft. Each comes with enough words and connections to work at once. */
 
 import { asList, asMap, asText, toPart } from "./json.js";
-import { nounOf, THINGS } from "./labels.js";
+import { lockOn, nounOf, THINGS } from "./labels.js";
 import { answerCells, rewritePlaceholders } from "./placeholders.js";
 import { idFrom, remove, takenIds } from "./references.js";
 import { cellOf, lastCell, standInFreePlace } from "./scene.js";
@@ -131,8 +131,25 @@ function addNotedClue(draft, name, text) {
 export const addSecret = (draft, name = "Secret", value = { digits: 4 }) =>
   addNamed(draft, draft.root, "secrets", name, value);
 
-/** @param {RoomDraft} draft */
-export const addKey = (draft) => addThing(draft, "Item", { name: "Key", art: "key", text: "It must open something." });
+/** Shows the side of a door from which players come, so that what opens it is not put behind it. @param {RoomDraft} draft @param {DraftPart} [thing] */
+function showNearSide(draft, thing) {
+  if (!thing?.has("to")) return;
+  const doors = draft.parts("Exit").filter((door) => door.has("to"));
+  const sides = (/** @type {DraftPart} */ door) => [door.get("in"), door.get("to")];
+  const reached = new Set([draft.root.get("start")]);
+  for (const room of reached) {
+    const joined = doors.map(sides).filter((ends) => ends.includes(room));
+    for (const other of joined.flat()) reached.add(other);
+  }
+  const near = [...reached].find((room) => sides(thing).includes(room));
+  draft.room = draft.find(near, ["rooms"]) ?? draft.room;
+}
+
+/** @param {RoomDraft} draft @param {DraftPart} [thing] that it opens */
+export function addKey(draft, thing) {
+  showNearSide(draft, thing);
+  return addThing(draft, "Item", { name: "Key", art: "key", text: "It must open something." });
+}
 
 /** @param {RoomDraft} draft @param {DraftPart} thing @param {object} how */
 const addLock = (draft, thing, how) =>
@@ -141,12 +158,25 @@ const addLock = (draft, thing, how) =>
 /** @param {RoomDraft} draft @param {DraftPart} thing @param {DraftPart} key */
 export const addKeyLock = (draft, thing, key) => addLock(draft, thing, { key: draft.idOf(key) });
 
+/** @param {string} name of what is locked @param {string} code */
+const codeSentence = (name, code) => `${name}${name && ": "}the code is ${code}.`;
+
 /** With its secret, a clue that shows that, and a note that reveals the clue. @param {RoomDraft} draft @param {DraftPart} thing */
 export function addCodeLock(draft, thing) {
   const name = asText(thing.get("name")) || nounOf(draft.kindOf(thing));
   const code = `{${draft.idOf(addSecret(draft, `${name} code`))}}`;
-  const clue = addNotedClue(draft, "Scrap of paper", `${name}: the code is ${code}.`);
+  showNearSide(draft, thing);
+  const clue = addNotedClue(draft, "Scrap of paper", codeSentence(asText(thing.get("name")), code));
   return addLock(draft, thing, { code, clues: [draft.idOf(clue)], hint: "It has a row of dials." });
+}
+
+/** The clue that `addCodeLock` wrote takes a thing's new name, unless it has been reworded. @param {RoomDraft} draft @param {DraftPart} thing @param {string} old */
+export function renameInCodeClue(draft, thing, old) {
+  const lock = lockOn(draft, thing);
+  const code = asText(lock?.get("code"));
+  for (const clue of asList(lock?.get("clues")).map((id) => draft.find(id, ["clues"]))) {
+    if (clue?.get("text") === codeSentence(old, code)) clue.set("text", codeSentence(asText(thing.get("name")), code));
+  }
 }
 
 /** @param {RoomDraft} draft @param {DraftPart} thing */

@@ -69,9 +69,15 @@ export function standAt(thing, [x, y]) {
   thing.set("x", clamp(Math.round((100 * x) / WIDTH), 0, 100)).set("y", clamp(Math.round((100 * y) / HEIGHT), 0, 100));
 }
 
-/** Fixes a new thing in a free place. Left to the page, it would move whenever its name changed. @param {RoomDraft} draft @param {DraftPart} thing */
+/** Fixes a new thing as far from the others as it can be. Left to the page, it would move whenever its name changed. @param {RoomDraft} draft @param {DraftPart} thing */
 export function standInFreePlace(draft, thing) {
   const room = draft.roomOf(thing);
-  const spot = room && layOut(sceneOf(draft, room)).find(({ id }) => id === draft.idOf(thing));
-  if (spot && !spot.thing.inside) standAt(thing, [spot.x, spot.y]);
+  const spots = room ? layOut(sceneOf(draft, room)).filter((one) => !one.thing.inside) : [];
+  const own = spots.find(({ id }) => id === draft.idOf(thing));
+  if (!own) return;
+  // A thing rises above its foot, so one that stands further back is nearly as much in the way.
+  const gap = (/** @type {number} */ x) =>
+    Math.min(WIDTH, ...spots.flatMap((one) => (one === own ? [] : Math.hypot(one.x - x, (one.y - own.y) / 2))));
+  const places = Array.from({ length: 41 }, (_, at) => (WIDTH * (10 + 2 * at)) / 100);
+  standAt(thing, [places.reduce((best, x) => (gap(x) > gap(best) ? x : best)), own.y]);
 }

@@ -2,7 +2,7 @@
 
 import { parse } from "./json.js";
 
-const [DRAFT, HISTORY] = ["arcade.builder.draft.", "arcade.builder.history"];
+const [DRAFT, HISTORY, LAST] = ["arcade.builder.draft.", "arcade.builder.history", "arcade.builder.last"];
 /** Characters of earlier versions that outlast a reload, in each direction. */
 const MAX_HISTORY = 400_000;
 
@@ -37,6 +37,9 @@ export function savedDrafts() {
   const found = ids.flatMap((id) => readFrom(sessionStorage, id) ?? readFrom(localStorage, id) ?? []);
   return found.sort((one, other) => other.savedAt - one.savedAt);
 }
+
+/** The id of the draft that was last opened or changed. */
+export const lastDraftId = () => JSON.parse(localStorage.getItem(LAST) ?? "null")?.id;
 
 /** @param {string} id */
 export function deleteDraft(id) {
@@ -93,6 +96,7 @@ export function keepSaved(draft, firstId, signal, report) {
   const save = () => {
     state = store();
     if (isShared()) sessionStorage.removeItem(DRAFT + id);
+    tryToStore(localStorage, LAST, { id });
     if (location.search !== `?draft=${id}`) history.replaceState(null, "", `/builder?draft=${id}`);
     report(state);
   };

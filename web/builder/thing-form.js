@@ -10,6 +10,7 @@ import {
   addSearch,
   addThing,
   addUse,
+  renameInCodeClue,
   unpictured,
 } from "./additions.js";
 import {
@@ -44,7 +45,7 @@ export function lockFields(draft, lock) {
     (!byCode || lock.has("key")) &&
       referenceField(draft, "Its key", lock, "key", {
         none: byCode ? "None" : undefined,
-        makers: [["A new key", () => addKey(draft)]],
+        makers: [["A new key", () => addKey(draft, draft.find(lock.get("on"), ["exits"]))]],
       }),
     byCode && textField(draft, "Its code", lock, "code"),
     secrets.length > 0 &&
@@ -60,11 +61,11 @@ function lockSection(draft, thing) {
   if (lock)
     return section("Lock", card(draft, lock, lock.has("code") ? "Code lock" : "Key lock", ...lockFields(draft, lock)));
   const keys = [
-    { label: "A new key", pick: () => addKeyLock(draft, thing, addKey(draft)) },
+    { label: "A new key", pick: () => addKeyLock(draft, thing, addKey(draft, thing)) },
     ...partEntries(draft, ["items"], (key) => addKeyLock(draft, thing, key)),
   ];
   const byCode = editButton(draft, "Lock with a code", () => addCodeLock(draft, thing));
-  return section("Lock", h("div", "fields", menu(draft, "Lock with a key", keys, "Lock with a key…"), byCode));
+  return section("Lock", h("div", "fields", menu(draft, "Lock with a key", keys, "With a key…"), byCode));
 }
 
 /** @param {RoomDraft} draft @param {DraftPart} container */
@@ -146,8 +147,11 @@ function usesSection(draft, thing) {
 export function thingForm(draft, thing) {
   const kind = draft.kindOf(thing);
   const art = artField(draft, thing, () => unpictured.delete(thing));
+  let lastName = asText(thing.get("name"));
   /** @param {string} name */
   const followName = (name) => {
+    renameInCodeClue(draft, thing, lastName);
+    lastName = name;
     const arts = draft.specAt(thing, "art").enum ?? [];
     const named = name
       .toLowerCase()

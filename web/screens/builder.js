@@ -1,9 +1,9 @@
-/** Build a room: `/builder` opens the latest draft, `?draft=ID` a certain one, and `?from=LEVEL` a copy of a level. */
+/** Build a room: `/builder` opens the draft that was open last, `?draft=ID` a certain one, and `?from=LEVEL` a copy of a level. */
 
 import { getStatus } from "../api/client.js";
 import { getFormat, getSource, readFile } from "../builder/api.js";
 import { Draft } from "../builder/draft.js";
-import { idFor, savedDrafts } from "../builder/storage.js";
+import { idFor, lastDraftId, savedDrafts } from "../builder/storage.js";
 import { drawBuilder } from "../builder/view.js";
 import { fill } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
@@ -34,7 +34,7 @@ export async function show(main) {
   const query = new URLSearchParams(location.search);
   const [level, wanted, drafts] = [query.get("from"), query.get("draft"), savedDrafts()];
   const copied = level && (await getSource(level).catch((error) => ({ error })));
-  const saved = drafts.find(({ id }) => id === wanted) ?? drafts[0];
+  const saved = drafts.find(({ id }) => id === wanted) ?? drafts.find(({ id }) => id === lastDraftId()) ?? drafts[0];
   let view = typeof copied === "string" && copied ? draw(copied) : draw(saved?.text ?? format.starter, saved?.id);
   if (copied instanceof Object) refuse("That level", copied.error);
   else if (wanted && wanted !== saved?.id) refuse("That draft", "It is kept only in the browser that made it.");
