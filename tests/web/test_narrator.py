@@ -1,14 +1,19 @@
 """The narrator's lines, what they keep back, and its voice."""
 
+import json
 import re
+import threading
 from itertools import groupby
 
 import pytest
 from playwright.async_api import expect
 
+from puzzles.families.escape.editing import describe
 from tests.support.games import WAREHOUSE
-from tests.support.provider import FakeProvider
+from tests.support.learner import LESSON, remember
+from tests.support.provider import Answer, Call, FakeProvider, in_order
 from tests.support.scripts import BLUNDER, GIVE_UP, act
+from tests.web.test_escape import MYSTERY, solution
 from tests.web.visitor import button, expect_accessible, finished_run, menu, start_model_run, use_tools
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -137,7 +142,7 @@ async def test_a_live_run_is_narrated_without_ids_and_a_pause_silences_it(page, 
     await button(page, "Earlier lines").click()
     story = [
         "The player starts on “The Spare Key”.",
-        "The player tries something for which it has not found enough.",
+        "The player names something that it has not found.",
         "The player tries to escape, but it is locked.",
         "The player searches the doormat, and finds the brass key.",
         "The player looks at the board.",
@@ -171,6 +176,42 @@ async def test_no_line_tells_what_its_player_had_not_found(page, service, blunde
         assert lines[-1].startswith("The planner solved the puzzle")
 
 
+async def test_a_hint_a_lesson_and_what_each_action_came_to_are_told(page, service, blunder):
+    await page.goto(f"/runs/{blunder}#e1")
+    scenario = json.loads(describe().starter)
+    scenario["objects"]["potted-plant"]["changes"] = [{"after": "search", "name": "Uprooted plant"}]
+    (level,) = service.http.post("/api/levels", content=json.dumps(scenario)).json()["levels"]
+    hinted, moves = threading.Event(), "go to potted-plant; search potted-plant; inspect potted-plant"
+    first = Answer(calls=[Call("act", {"moves": moves})], until=hinted)
+    last = Answer(calls=[remember(), Call("give_up", {"reason": "Lost."})])
+    with FakeProvider(in_order(first, last, last)) as server:
+        setup = {"mode": "solo", "remember": "narrated"}
+        run = start_model_run(service, server, level["id"].replace("/", "-3d/"), **setup)
+        await server.wait_for(requests=1)
+        owner = {"Authorization": f"Bearer {run['owner_token']}"}
+        service.http.post(f"/api/runs/{run['id']}/hints", json={"text": "Try the soil. It is loose."}, headers=owner)
+        next(event for event in service.stream(run["id"]) if event["type"] == "hint")
+        hinted.set()
+        assert await page.evaluate(STORY, service.events(run["id"])) == [
+            "The agent starts on “My escape room”, with an empty memory.",
+            "The agent is sent a hint by a person: “Try the soil.”",
+            "The agent walks to the potted plant.",
+            "The agent searches the potted plant, and finds the brass key.",
+            "The agent inspects the uprooted plant.",
+            "The agent writes down a lesson for later runs.",
+            "The agent gave up after 3 moves.",
+        ]
+        again = service.events(start_model_run(service, server, WAREHOUSE, **setup)["id"])
+    assert LESSON in [entry["text"] for entry in again[0]["memory"]["entries"]]
+    assert re.search(r", recalling \d notes? from earlier runs", (await page.evaluate(STORY, again))[0])
+
+    run = service.start_run(MYSTERY, agent="external")
+    use_tools(service, run, *map(act, solution(service, MYSTERY, run["id"])))
+    story = "\n".join(await page.evaluate(STORY, service.events(run["id"])))
+    assert "The player puts forward a theory, and it is right." in story
+    assert re.search(r"enters \w+ on .+, and it unlocks\.", story)
+
+
 async def test_each_kind_of_board_has_its_own_words(page, service, blunder):
     await page.goto(f"/runs/{blunder}#e1")
     for level, mode, line in [
@@ -180,5 +221,6 @@ async def test_each_kind_of_board_has_its_own_words(page, service, blunder):
         ("jigsaw-cursor/cat-in-quarters", "helpers", "The planner lays a tile in the top left corner."),
         ("jigsaw-cursor/cat-in-quarters", "helpers", "The planner reads what its program printed."),
         ("escape-3d/the-spare-key", "solo", "The planner walks to the doormat."),
+        ("escape-3d/easy@42", "solo", "The planner turns right 120°, and sees the "),
     ]:
         assert line in "\n".join(await page.evaluate(STORY, finished_run(service, level, mode)[1]))

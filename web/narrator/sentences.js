@@ -7,6 +7,7 @@ import { describeMove, hasMoveNames, isWrongAnswer, nameMove } from "../boards/b
 import { boardNoun, branchName, count, LEAD } from "../lib/format.js";
 
 /** @typedef {Scene & {shapes: unknown, goal?: {piece: string}}} SlidingScene */
+/** @typedef {Scene & {things?: Record<string, {kind: string, name: string}>}} NamedScene */
 
 /** Characters, of a quotation or of an action on a web page. */
 const LONGEST = 120;
@@ -78,6 +79,17 @@ const OBSTACLES = [
   [/^needs an item/, "it needs something else first"],
   [/^nothing to do/, "nothing comes of it"],
 ];
+/** For a move that is not named, since its player may only have guessed the name. @type {[RegExp, string][]} */
+const TOO_SOON = [
+  [/^not discovered: you cannot leave/, "tries to leave, but there is still something to do"],
+  [/^not discovered: .* is not among your lines/, "tries to ask something that it cannot ask"],
+  [/^not discovered/, "names something that it has not found"],
+];
+/** What came of a move that the rules accepted, where its name does not say. @type {[RegExp, string][]} */
+const RESULTS = [
+  [/^Enter /, "it unlocks"],
+  [/^Put forward a theory/, "it is right"],
+];
 
 /** @param {Timeline} timeline @param {string} branch */
 export const whoIs = ({ start }, branch) => (branch === LEAD ? PLAYERS[start.agent_kind] : branchName(branch));
@@ -99,16 +111,21 @@ function thirdPerson(order) {
 
 /**
  * The scene with each label such as "Brass key" as "The brass key". People and "Jack's flag" need no article.
- * @param {Scene & {things?: Record<string, {kind: string, name: string}>}} scene @returns {Scene}
+ * @param {NamedScene} scene @param {NamedScene} [before] whose names are used, since a move can change one
+ * @returns {Scene}
  */
-function withArticles(scene) {
+function withArticles(scene, { things: earlier = {} } = scene) {
   const things = Object.entries(scene.things ?? {}).map(([id, thing]) => {
-    const { kind, name } = thing;
-    if (kind === "character" || /^(The|An?|Some|Your) |['’]s\b|s['’] /i.test(name)) return [id, thing];
+    const { kind, name } = Object.hasOwn(earlier, id) ? earlier[id] : thing;
+    if (kind === "character" || /^(The|An?|Some|Your) |['’]s\b|s['’] /i.test(name)) return [id, { ...thing, name }];
     return [id, { ...thing, name: `The ${/^.+\p{Lu}/u.test(name) ? name : lowerFirst(name)}` }];
   });
   return Object.assign({}, scene, { things: Object.fromEntries(things) });
 }
+
+/** @param {string[]} names @param {number} most that are named, and not counted */
+const listed = (names, most) =>
+  names.length > most ? [count(names.length, "thing")] : names.map((name) => name.replace(/^(The|An?) /, lowerFirst));
 
 /** @param {string[]} finds as a move's description has them @param {string} label */
 const findsOf = (finds, label) => finds.flatMap((find) => (find.startsWith(label) ? find.slice(label.length) : []));
@@ -117,14 +134,16 @@ const findsOf = (finds, label) => finds.flatMap((find) => (find.startsWith(label
 function described({ action, finds }, { live }) {
   // A live world tells of its own action, in the past tense.
   if (live) return clipped(lowerFirst(action));
-  const things = findsOf(finds, "Found: ").map((name) => name.replace(/^(The|An?) /, lowerFirst));
+  const [found, seen] = ["Found: ", "Seen: "].map((label) => listed(findsOf(finds, label), 2));
   const clues = findsOf(finds, "Clue: ");
-  const found = things.length > 2 ? [count(things.length, "thing")] : things;
   if (clues.length > 1) found.push(count(clues.length, "clue"));
   else if (clues.length)
     found.push(action.toLowerCase().includes(clues[0].toLowerCase()) ? "a clue" : `a clue, “${clues[0]}”`);
   if (action.startsWith("Search ") && !found.length) found.push("nothing new");
   const deed = thirdPerson(action);
+  const result = RESULTS.find(([pattern]) => pattern.test(action));
+  if (result) return `${deed}, and ${result[1]}`;
+  if (seen.length) return `${deed}, and sees ${LIST.format(seen)}`;
   if (!found.length) return deed;
   return `${deed}${deed.endsWith("”") ? " It" : ", and"} finds ${LIST.format(found)}`;
 }
@@ -180,7 +199,9 @@ function laid(moves, { rows, cols }) {
 /** Moves that their family does not describe are told by what the board has on it. @param {Moved[]} moves @param {Timeline} timeline */
 function played(moves, timeline) {
   const { scene } = timeline.start;
-  const description = timeline.describeMove(moves[0]) && describeMove(withArticles(timeline.sceneAt(moves[0])));
+  const [{ branch, revision }] = moves;
+  const [before, after] = timeline.branch(branch).revisions.slice(revision - 1, revision + 1);
+  const description = timeline.describeMove(moves[0]) && describeMove(withArticles(after.scene, before.scene));
   if (description) return described(description, scene);
   if (!scene.text_lines && "pieces" in scene) {
     if ("shapes" in scene) return slid(moves, scene);
@@ -201,8 +222,9 @@ function refused({ move, reason, drag }, scene) {
   // An id that got no name is of nothing that the player has found.
   const hasId = move.split(" ").some((word) => /[-_]/.test(word) && name.includes(word));
   if (obstacle && !hasId && !name.startsWith("To ")) return `tries to ${clipped(lowerFirst(name))}, but ${obstacle[1]}`;
-  if (reason.startsWith("not discovered")) return "tries something for which it has not found enough";
-  return drag ? "makes a drag that moves nothing" : "tries a move that the rules do not allow";
+  return (
+    among(TOO_SOON)?.[1] ?? (drag ? "makes a drag that moves nothing" : "tries a move that the rules do not allow")
+  );
 }
 
 /** @param {BranchReported} report */
@@ -253,7 +275,7 @@ export function deedOf(event, timeline) {
     case "tool_returned":
       return event.status === "error" || event.status === "invalid" ? BAD_CALL : undefined;
     case "hint":
-      return "gets a hint from a person";
+      return "is sent a hint by a person";
     case "checkpoint":
       return "says what it plans to do";
     case "rejected":

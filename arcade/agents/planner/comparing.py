@@ -26,7 +26,8 @@ class ComparingPlan(TurnPlan):
             async for calls in self._send_explorers(strategies[: self._context.limits.max_explorers], goal):
                 yield calls
         for strategy in strategies:
-            note = Publish(observation="The board is not solved.", plan=f"Search it with {strategy.name}.", goal=goal)
+            plan = f"Search with the strategy called {strategy.name}."
+            note = Publish(observation="The board is not solved.", plan=plan, goal=goal)
             async for calls in self._search_and_play(strategy, strategy.max_looks, [note]):
                 yield calls
         if strategies[-1].tentative:
