@@ -97,7 +97,7 @@ export async function show(main) {
     ),
     h("div", "actions", watch, bring),
     problem,
-    h("p", "hint", "No key needed: it plays the planner, which uses no model. ", browse, browse && " · ", walk),
+    h("p", "hint", "No key needed: the planner uses no model. ", browse, browse && " · ", walk),
   );
   const keyBox = drawQuickStart(status.limits, featured, () => openPicker(status, levels, featured));
   const start = { class: "stretched", "aria-label": `Start ${featured.title}`, onclick: () => watch.click() };
