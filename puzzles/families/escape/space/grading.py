@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import compress, pairwise
 from typing import Literal
 
+from puzzles.core.world import Move
 from puzzles.families.escape.grading import EscapeGrading
 from puzzles.families.escape.space.geometry import Point, Pose, squared
-from puzzles.families.escape.space.notation import Motion, read_move
+from puzzles.families.escape.space.notation import LOOK_AROUND, Motion, read_move
 from puzzles.families.escape.space.solver import target_of
 from puzzles.families.escape.space.state import SpatialState
 from puzzles.families.escape.space.world import SpatialEscape
@@ -63,7 +64,18 @@ class SpatialGrading(EscapeGrading):
             shows = after.facts != before.facts or widens or asks
             gains.append("view" if shows and (turns or away >= nearest) else "way" if away < nearest else None)
             nearest, asked = min(nearest, away), asked or asks
-        return gains
+        return _with_whole_looks(gains, [state.last.move for state in walk[1:] if state.last])
+
+
+def _with_whole_looks(gains: list[Gain], moves: list[Move]) -> list[Gain]:
+    """The last turn of `look around` only faces the first way again, so its turns explore if any of them does."""
+    look, start = list(map(str, LOOK_AROUND)), 0
+    while start < len(moves):
+        turns = slice(start, start + len(look))
+        if is_look := moves[turns] == look and "view" in gains[turns]:
+            gains[turns] = [gain or "view" for gain in gains[turns]]
+        start += len(look) if is_look else 1
+    return gains
 
 
 def _remoteness(pose: Pose, goal: Point | None) -> tuple[int, int]:

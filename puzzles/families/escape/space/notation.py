@@ -37,6 +37,8 @@ class Motion(NamedTuple):
         return f"{self.verb} {self.thing}".strip()
 
 
+LOOK_AROUND = (Motion("turn", VIEW),) * (360 // VIEW)
+
 _END = r"(?![\w=-]|\.[0-9])"
 _NUMBER = r"-?[0-9]{1,4}(?:\.[0-9]{1,20})?"
 _ANGLE = rf"{_NUMBER}(?:[ ]?(?:°|deg(?:rees?)?))?"
@@ -126,7 +128,7 @@ def _motions(found: re.Match[str]) -> Iterator[Motion]:
             raise IllegalMove("a turn is of 1 to 359 degrees. To see all of a room, write: look around")
         yield Motion("turn", degrees if found["side"] in (None, "right", "clockwise") else -degrees)
     elif found["around"]:
-        yield from [Motion("turn", VIEW)] * (360 // VIEW)
+        yield from LOOK_AROUND
     elif found["back"]:
         yield Motion("turn", 180)
     elif found["bearing"]:

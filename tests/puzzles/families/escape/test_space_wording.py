@@ -1,9 +1,12 @@
-"""What a player in space writes loosely, and the distances that it is told."""
+"""What a player in space writes, and what it is told of its distances and its turns."""
+
+from itertools import accumulate
 
 import pytest
 
 from puzzles.families.escape.space.describe import describe_view
-from tests.puzzles.families.escape.test_space import WORLD
+from puzzles.solving.grading import Grader
+from tests.puzzles.families.escape.test_space import SPATIAL, WORLD
 from tests.puzzles.playing import play, refusal
 
 
@@ -30,3 +33,8 @@ def test_a_thing_just_out_of_reach_is_not_said_to_be_within_it():
     walk = f"move to {x + 0.1:.1f} {y - 2.4:.1f} facing north"
     assert refusal(WORLD, f"{walk}; inspect bell").startswith("too far: bell is 2.5 m away")
     assert "bell: 2.5 m" in describe_view(WORLD.scene(play(WORLD, walk)))
+
+
+def test_looking_around_wastes_no_turn_until_it_shows_nothing_more():
+    states = list(accumulate(WORLD.parse("look around; look around"), WORLD.apply, initial=WORLD.start))
+    assert [one.grade for one in Grader(SPATIAL, WORLD).grade(states)] == ["exploring"] * 3 + ["wasted"] * 3
