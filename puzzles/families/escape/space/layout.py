@@ -40,6 +40,8 @@ STANDS = [
     for side in (1, -1)
 ]
 """Where to stand to use a thing, as (right, ahead) of it, the best first."""
+UNDERFOOT = 12
+"""A low thing that is nearer than this is below the view."""
 BESIDE = (4, -4, 0, 8, -8)
 """For small things that one thing reveals: how far to its right they lie."""
 
@@ -79,10 +81,16 @@ class Layout:
         at, facing = self.spots[room][way][:2] if way else ((self.size // 2, 0), 0)
         return Pose(self.nearest_free(offset(at, facing, 0, 12), solid), facing)
 
-    def stand_at(self, spot: Spot, solid: list[Spot]) -> Pose:
-        """Far enough from a thing to see it whole, and facing it."""
-        stands = (offset(spot.at, spot.facing, *one) for one in STANDS)
-        at = next((one for one in stands if self._is_free(one, solid)), None) or self.nearest_free(spot.at, solid)
+    def stand_at(self, spot: Spot, present: list[Spot]) -> Pose:
+        """Far enough from a thing to see it whole, and facing it. Where it can be, off what lies on the floor."""
+        solid = [one for one in present if one.radius]
+        low = [one.at for one in present if not one.radius and not one.lift]
+
+        def clearance(point: Point) -> int:
+            return min([UNDERFOOT**2, *(squared(point, one) for one in low)])
+
+        free = (at for one in STANDS if self._is_free(at := offset(spot.at, spot.facing, *one), solid))
+        at = max(free, key=clearance, default=None) or self.nearest_free(spot.at, solid)
         return Pose(at, spot.facing).facing(spot.at)
 
     def nearest_free(self, point: Point, solid: list[Spot]) -> Point:

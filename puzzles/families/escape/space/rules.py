@@ -20,10 +20,14 @@ def first_state(index: ScenarioIndex, layout: Layout) -> SpatialState:
     return _looking(index, layout, SpatialState(room, facts, pose=pose))
 
 
-def solid_spots(index: ScenarioIndex, layout: Layout, state: State) -> list[Spot]:
+def present_spots(index: ScenarioIndex, layout: Layout, state: State) -> list[Spot]:
     """A hidden thing is in nobody's way, which would give it away."""
     spots = layout.spots[state.room].items()
-    return [spot for name, spot in spots if spot.radius and (not index.things[name].hidden or state.has("seen", name))]
+    return [spot for name, spot in spots if not index.things[name].hidden or state.has("seen", name)]
+
+
+def solid_spots(index: ScenarioIndex, layout: Layout, state: State) -> list[Spot]:
+    return [spot for spot in present_spots(index, layout, state) if spot.radius]
 
 
 class SpatialRules(Rules):
@@ -73,7 +77,7 @@ class SpatialRules(Rules):
                 super()._require_at_hand(motion.thing)
                 if carried(self._index, state, motion.thing):
                     raise Refused("nothing to do", f"you are carrying {motion.thing}")
-                return layout.stand_at(self._spot(motion.thing), solid_spots(self._index, layout, state))
+                return layout.stand_at(self._spot(motion.thing), present_spots(self._index, layout, state))
             case "move to":
                 at = layout.nearest_free(motion.point, solid_spots(self._index, layout, state))
                 return Pose(at, state.pose.facing(at).heading if motion.degrees is None else motion.degrees)

@@ -8,7 +8,7 @@ from puzzles.core.world import Move
 from puzzles.families.escape.notation import read_action
 from puzzles.families.escape.solver import EscapeSolver
 from puzzles.families.escape.space.notation import Motion
-from puzzles.families.escape.space.rules import solid_spots
+from puzzles.families.escape.space.rules import present_spots
 from puzzles.families.escape.space.state import SpatialState
 from puzzles.families.escape.space.world import SpatialEscape
 from puzzles.families.escape.state import State, in_reach, locked
@@ -45,7 +45,7 @@ class SpatialSolver:
         spot = layout.spot_of(state.room, name)
         if state.has("seen", name):
             return [] if state.pose.reaches(spot.at) else [str(Motion("go to", thing=name))]
-        stand = layout.stand_at(spot, solid_spots(index, layout, state))
+        stand = layout.stand_at(spot, present_spots(index, layout, state))
         return [str(Motion("move to", stand.heading, point=stand.at))]
 
 
