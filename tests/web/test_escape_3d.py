@@ -105,6 +105,18 @@ async def test_a_person_finishes_a_room_with_keys_and_mouse(webgl_page, service)
     await expect(page.locator(".outcome")).to_have_text("Solved")
     await expect(page.locator(".board-frame > header")).to_contain_text("4 actions")
 
+    await expect(page.locator(".verdict")).to_contain_text("Right on par.")
+    await button(page, "Let the planner try").click()
+    await expect(page.locator(".standings .agent strong")).to_have_text(re.compile(r"^\d+ actions$"))
+    await expect(page.locator(".standings :is(.you, .par) strong")).to_have_text(["4 actions"] * 2)
+    rival = (await page.locator(".standings .agent a").get_attribute("href")).rpartition("/")[2]
+    card = service.http.get(f"/api/runs/{rival}/review").json()["card"]
+    assert card["length"] < card["moves"]
+    await expect(page.locator(".standings .agent strong")).to_have_text(f"{card['length']} actions")
+    await page.goto("/")
+    await page.get_by_role("radio", name="Escape room in 3D").check()
+    await expect(page.locator(".level .best")).to_have_text("✓ Solved in 4 actions")
+
     moves = moves_of(service, run)
     actions = [move for move in moves if not move.startswith(("move to", "go to"))]
     assert actions == ["search doormat", "take brass-key", "unlock door with brass-key", "escape"]
@@ -223,6 +235,9 @@ async def test_a_run_is_watched_through_its_eyes_with_explorers_on_the_map_and_o
     await button(page, "Skip to the end").click()
     await expect_result(page, "Solved")
     await expect(plan.locator(".token")).to_have_count(0)
+    length = service.http.get(f"/api/runs/{run}/review").json()["card"]["length"]
+    await expect(page.locator(".main-board .move-count")).to_have_text(f"{length} actions")
+    await expect(page.locator(".result p")).to_contain_text(f"{length} actions in")
 
 
 async def test_every_art_has_a_model(page):

@@ -49,6 +49,12 @@ export const hidesThings = (scene) => !!rendererOf(scene).hidesThings;
 /** Whether each run has a board of its own, and so a par of its own. @param {Scene} scene */
 export const hasSecretLayout = (scene) => !!rendererOf(scene).secretLayout;
 
+/** What its games are compared in. @param {Scene} scene */
+export const metricOf = (scene) => (rendererOf(scene).isMotion ? "actions" : "moves");
+
+/** Moves in that metric. @param {Scene} scene @param {string[]} moves */
+export const lengthOf = (scene, moves) => moves.filter((move) => !rendererOf(scene).isMotion?.(move)).length;
+
 /** Whether a live world's checker has judged against the player, which ends the game. @param {Scene} scene */
 export const isWrongAnswer = ({ verdict }) => verdict?.solved === false;
 

@@ -46,6 +46,8 @@ type Renderer = {
   hidesThings?: boolean;
   /** Whether each run has a board of its own, and so a par that only its review knows. */
   secretLayout?: boolean;
+  /** Whether a move only gets the player about. With this, games are compared in actions, which leave those out. */
+  isMotion?(move: string): boolean;
   /** What a player has found out, in a world that hides things. */
   drawNotes?(): Notes;
   /** For asking a class to guess the next move. */

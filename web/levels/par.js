@@ -52,7 +52,8 @@ export function drawPar(level, { metrics, secret_layout, live }, eager = false) 
     element.hidden = live && best === null;
     fill(
       element,
-      best !== null && h("span", "best", `✓ Solved in ${formatLength(best, "moves")}`),
+      best !== null &&
+        h("span", "best", `✓ Solved in ${formatLength(best, metrics.includes("actions") ? "actions" : "moves")}`),
       text !== "" && h("span", tone, text),
       searching && h("span", "searching", "Working out par"),
       idle && h("button", { type: "button", onclick: search }, known.length ? `Find par in ${open()[0]}` : "Find par"),

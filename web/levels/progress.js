@@ -1,4 +1,7 @@
-/** The levels that were solved in this browser, each with its fewest moves, and those that were skipped. */
+/**
+ * The levels that were solved in this browser, each with its fewest moves, and those that were skipped.
+ * A room shares its record with its 3D form, where the same moves are called actions.
+ */
 
 import { onWindow } from "../lib/lifecycle.js";
 import { baseId } from "./ids.js";

@@ -5,7 +5,7 @@ import { listVisible } from "../api/owner.js";
 import { poll, withRetry } from "../api/poll.js";
 import { getJournal, getReview, getRun } from "../api/runs.js";
 import { forkRun, startRun } from "../api/start-run.js";
-import { hasSecretLayout, hidesThings, isWrongAnswer } from "../boards/board.js";
+import { hasSecretLayout, hidesThings, isWrongAnswer, lengthOf, metricOf } from "../boards/board.js";
 import { playUrl, presetOf } from "../levels/ids.js";
 import { recordSkipped, recordSolved } from "../levels/progress.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
@@ -23,6 +23,7 @@ import {
   playerName,
 } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
+import { timelineOf } from "../run/timeline.js";
 import { linkButton, playFrom } from "./entry-points.js";
 import { findNext } from "./next-level.js";
 
@@ -41,17 +42,24 @@ async function scouting(run, moves) {
   return all > moves ? `${count(all, "move")} in all` : "";
 }
 
-/** @param {RunSummary} run @param {string} role @param {boolean} [inFog] @returns {Promise<StandingRow>} */
-async function standingOf(run, role, inFog) {
-  const start = run.parent ? /** @type {RunStarted} */ ((await getJournal(run.id))[0]) : null;
-  const inherited = start?.fork?.moves.length ?? 0;
+/** What a run inherited, and what it added. @param {RunSummary} run @param {Scene} scene */
+async function lengthsOf(run, scene) {
+  const inMoves = metricOf(scene) === "moves";
+  const events = run.parent || !inMoves ? await getJournal(run.id) : [];
+  const start = /** @type {RunStarted | undefined} */ (events[0]);
+  return [lengthOf(scene, start?.fork?.moves ?? []), inMoves ? run.moves : (await timelineOf(events)).lastLength];
+}
+
+/** @param {RunSummary} run @param {Scene} scene @param {string} role @param {boolean} [inFog] @returns {Promise<StandingRow>} */
+async function standingOf(run, scene, role, inFog) {
+  const [inherited, own] = await lengthsOf(run, scene);
   const note = joinFacts(
     role,
     MODES[run.mode].title,
     run.outcome ? OUTCOMES[run.outcome] : "In play",
     inFog && (await scouting(run.id, run.moves)),
   );
-  const [moves, solved] = [inherited + run.moves, run.outcome === "solved"];
+  const [moves, solved] = [inherited + own, run.outcome === "solved"];
   return {
     kind: "agent",
     name: playerName(run),
@@ -73,31 +81,38 @@ async function findRivals({ run, level, scene, fork }) {
   const byAgent = (/** @type {RunSummary} */ one) => !isExternal(one);
   const forks = (await findRuns({ parent: run })).filter(byAgent).slice(0, MAX_RIVALS);
   const ownBoard = hasOwnBoard({ level, scene });
-  const handed = forks.map((child) => standingOf(child, ownBoard ? "On your board" : "Took over from you", ownBoard));
+  const handed = forks.map((child) =>
+    standingOf(child, scene, ownBoard ? "On your board" : "Took over from you", ownBoard),
+  );
   // An imported fork may name a parent that is not here.
   const parent = fork && (await getRun(fork.run).catch(() => null));
   if (parent && (byAgent(parent) || parent.agent_name))
-    return Promise.all([standingOf(parent, "The run you took over", ownBoard), ...handed]);
+    return Promise.all([standingOf(parent, scene, "The run you took over", ownBoard), ...handed]);
   if (ownBoard) return Promise.all(handed);
   const score = (/** @type {RunSummary} */ one) => (one.outcome === "solved" ? one.moves : Number.MAX_SAFE_INTEGER);
   const who = (/** @type {RunSummary} */ one) => `${playerName(one)} ${one.mode}`;
   const best = (await findRuns({ level: level.id, best: "true" }))
     .sort((a, b) => score(a) - score(b))
     .filter((one, i, all) => all.findIndex((other) => who(other) === who(one)) === i);
-  return Promise.all([...best.slice(0, MAX_RIVALS).map((one) => standingOf(one, "")), ...handed]);
+  const rows = await Promise.all(best.slice(0, MAX_RIVALS).map((one) => standingOf(one, scene, "")));
+  // The fewest moves need not be the fewest actions.
+  rows.sort((a, b) => Number(b.solved) - Number(a.solved) || (a.solved ? a.moves - b.moves : 0));
+  return Promise.all([...rows, ...handed]);
 }
 
 /** @param {RunStarted} start @returns {Promise<StandingRow[]>} */
 async function findPars({ run, level, scene, fork }) {
   if (scene.live) return [];
   const inReview = hasSecretLayout(scene) && !fork?.moves.length;
-  const ask = async () => (inReview ? (await getReview(run)).card : getPar(level.id, "moves"));
-  const moves = level.par?.moves ?? (await ask().catch(() => null))?.par;
+  const metric = metricOf(scene);
+  const reviewedPar = async () => (await getReview(run)).card[metric === "moves" ? "par" : "par_length"];
+  const ask = async () => (inReview ? reviewedPar() : (await getPar(level.id, metric)).par);
+  const moves = level.par?.[metric] ?? (await ask().catch(() => null));
   const fewest = hidesThings(scene) ? "For a player who knows where to look" : "The fewest moves possible";
   /** @type {StandingRow[]} */
   const pars = moves ? [{ kind: "par", name: "Par", note: fewest, moves, solved: true }] : [];
-  const inherited = fork?.moves.length;
-  const rest = inherited && (await getReview(run)).card.par;
+  const inherited = lengthOf(scene, fork?.moves ?? []);
+  const rest = inherited && (await reviewedPar());
   if (!inherited || !rest || inherited + rest === moves) return pars;
   const note = "The fewest possible after the moves you inherited";
   return [
@@ -106,15 +121,15 @@ async function findPars({ run, level, scene, fork }) {
   ];
 }
 
-/** @param {StandingRow} standing @param {number} longest */
-function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, longest) {
+/** @param {StandingRow} standing @param {number} longest @param {Metric} metric */
+function drawStanding({ kind, name, note, moves, inherited = 0, solved, href }, longest, metric) {
   const bars = [inherited, moves - inherited].map((part) => styled(h("i"), { width: `${(100 * part) / longest}%` }));
   const split = inherited ? `${formatNumber(inherited)} inherited + ${formatNumber(moves - inherited)}` : "";
   return h(
     "li",
     solved ? kind : `${kind} unsolved`,
     href ? h("a", { href }, name) : h("b", {}, name),
-    h("strong", solved ? "" : "muted", solved ? count(moves, "move") : `Unsolved at ${formatNumber(moves)}`),
+    h("strong", solved ? "" : "muted", solved ? formatLength(moves, metric) : `Unsolved at ${formatNumber(moves)}`),
     h("span", { class: "bar", "aria-hidden": "true" }, ...bars),
     h("small", {}, note),
     h("small", {}, split),
@@ -129,26 +144,28 @@ function playersOf(start, frames) {
   return start.agent_name ? playerName(start) : "Your agent";
 }
 
-/** @param {StandingRow} you @param {StandingRow[]} others */
-function verdict(you, others) {
+/** @param {StandingRow} you @param {StandingRow[]} others @param {Metric} metric */
+function verdict(you, others, metric) {
   if (!you.solved) return "";
   const [par, rival] = [others.findLast(({ kind }) => kind === "par"), others.find(({ kind }) => kind === "agent")];
   const over = par && you.moves - par.moves;
-  const onPar = par ? `${over ? `${count(over, "move")} over` : "Right on"} ${par.name.toLowerCase()}.` : "";
+  const onPar = par ? `${over ? `${formatLength(over, metric)} over` : "Right on"} ${par.name.toLowerCase()}.` : "";
   if (!rival) return onPar;
   const lead = rival.moves - you.moves;
   const other = you.name === "You" ? "the agent" : "the other agent";
   if (!rival.solved) return `${onPar} You solved what ${other} did not.`;
-  return `${onPar} ${lead ? `${count(Math.abs(lead), "move")} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} ${other}.`;
+  return `${onPar} ${lead ? `${formatLength(Math.abs(lead), metric)} ${lead > 0 ? "fewer" : "more"} than` : "Level with"} ${other}.`;
 }
 
 /** @param {RunStarted} start @param {RunFinished} finish @param {import("./game.js").Game} game @param {Child} handOver */
 export function drawStandings(start, { outcome, moves }, { rewinds, frames, scene }, handOver) {
   const { run, level, fork } = start;
-  const [inherited, solved] = [fork?.moves.length ?? 0, outcome === "solved"];
+  const [inherited, solved, metric] = [lengthOf(scene, fork?.moves ?? []), outcome === "solved", metricOf(scene)];
+  const played = frames.flatMap(({ move }) => move ?? []);
+  const own = metric === "moves" ? moves : lengthOf(scene, played);
   const note = `${OUTCOMES[outcome]}${rewinds ? ` · went back ${count(rewinds, "time")}` : ""}`;
   /** @type {StandingRow} */
-  const you = { kind: "you", name: playersOf(start, frames), note, moves: inherited + moves, inherited, solved };
+  const you = { kind: "you", name: playersOf(start, frames), note, moves: inherited + own, inherited, solved };
   const [list, summary] = [h("ol"), h("p", { class: "verdict", role: "status" })];
   const [waiting, problem] = [h("p", "hint"), drawProblem()];
   /** @type {{rivals?: StandingRow[], pars?: StandingRow[]}} */
@@ -158,16 +175,16 @@ export function drawStandings(start, { outcome, moves }, { rewinds, frames, scen
   const findAnyPar = async () => {
     const pars = await findPars(start);
     if (pars.length || !Object.keys(level.par ?? {}).length) return pars;
-    const { metric, card } = await getReview(run);
+    const { metric: graded, card } = await getReview(run);
     if (card.par_length)
-      otherPar = `That is ${formatLength(card.length, metric)}, against a par of ${card.par_length}.`;
+      otherPar = `That is ${formatLength(card.length, graded)}, against a par of ${card.par_length}.`;
     return pars;
   };
   const draw = () => {
     const all = [you, ...(found.rivals ?? []), ...(found.pars ?? [])];
     const longest = Math.max(1, ...all.map((one) => one.moves));
-    update(list, ...all.map((one) => drawStanding(one, longest)));
-    write(summary, verdict(you, all).trim());
+    update(list, ...all.map((one) => drawStanding(one, longest, metric)));
+    write(summary, verdict(you, all, metric).trim());
     const noPar = found.pars ? otherPar : "Looking for the par…";
     write(waiting, start.scene.live || found.pars?.length ? "" : noPar);
     invite.hidden = found.rivals?.length !== 0;

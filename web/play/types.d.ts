@@ -71,7 +71,7 @@ type GameListener = {
   failed(error: unknown): void;
   dragFor: Drawing["dragFor"];
 };
-/** A row of the standings. `moves` count from the level's start, and `inherited` of them were someone else's. */
+/** A row of the standings. `moves` count from the level's start, in the level's metric, and `inherited` of them were someone else's. */
 type StandingRow = {
   name: string;
   note: string;

@@ -1,7 +1,8 @@
 /** Who is ahead, by the runs' real figures and never by the playback. */
 
+import { metricOf } from "../boards/board.js";
 import { h, onChange, write } from "../lib/dom.js";
-import { callsModel, costName, duration, formatNumber, playerName } from "../lib/format.js";
+import { callsModel, costName, duration, formatLength, formatNumber, playerName } from "../lib/format.js";
 import { update } from "../lib/reconcile.js";
 import { table, tableRow } from "../lib/table.js";
 import { drawOutcome } from "../run/status-text.js";
@@ -16,6 +17,7 @@ const RULE =
   "Those that solve the level are placed by fewest moves, then by least time. Time lost to a provider’s failures or " +
   "in the arcade’s queues is left out. The playback is slowed for watching, so the first board to finish on screen " +
   "need not be the winner.";
+const WALKING = "Here turning and walking count as moves, though par is in actions, which leave them out.";
 const UNKNOWN = "A deleted entrant’s result was not kept, so no places can be given.";
 
 /** @param {LaneResult} result */
@@ -71,10 +73,11 @@ function drawRow(lane, { lanes, results }) {
   const { timeline } = lane;
   const { start, finish, lead, timedEvents } = timeline;
   const name = h("span", {}, playerName(start), h("small", {}, entrantTerms(start, lanes)));
+  const [moves, metric] = [formatNumber(movesAt(lead.frames[lead.frames.length - 1])), metricOf(start.scene)];
   const cells = [
     placeOf(lane.result, results) || "–",
     drawOutcome(finish?.event),
-    formatNumber(movesAt(lead.frames[lead.frames.length - 1])),
+    metric === "moves" ? moves : `${moves} (${formatLength(timeline.lastLength, metric)})`,
     lane.result.seconds === null ? "–" : duration(lane.result.seconds),
     ...spendCells(timeline),
     formatNumber(timeline.explorers.length),
@@ -99,6 +102,7 @@ export function drawStandings(race) {
     hasMixedModes(lanes) && h("p", "alert warn", MIXED_MODES),
     incomplete(race.deleted) && h("p", "alert warn", UNKNOWN),
     h("p", "hint", RULE),
+    metricOf(lanes[0].timeline.start.scene) !== "moves" && h("p", "hint", WALKING),
   );
   const redraw = onChange(() => {
     const { results } = race;

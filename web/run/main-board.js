@@ -1,6 +1,6 @@
 /** The big board: the lead's, with its explorers and their plans as ghosts, or the one explorer in focus. */
 
-import { drawBoard, explainRefusal, hasSecretLayout, hidesThings, isWrongAnswer } from "../boards/board.js";
+import { drawBoard, explainRefusal, hasSecretLayout, hidesThings, isWrongAnswer, metricOf } from "../boards/board.js";
 import { fill, h, onChange, write } from "../lib/dom.js";
 import {
   boardNoun,
@@ -8,6 +8,7 @@ import {
   count,
   duration,
   formatBounds,
+  formatLength,
   formatNumber,
   LEAD,
   OUTCOMES,
@@ -15,7 +16,7 @@ import {
 } from "../lib/format.js";
 import { badge, colourClass, pixelText } from "../lib/icons.js";
 import { faultName, saysDiffers, toneOf } from "./status-text.js";
-import { lastGroup, latest, movesAt, poseAt, reportAt } from "./timeline.js";
+import { lastGroup, latest, poseAt, reportAt } from "./timeline.js";
 
 const CAPTIONED = ["run_finished", "checkpoint", "branch_started", "branch_reported"];
 
@@ -63,7 +64,9 @@ function againstPar(moves, par, searching) {
 function drawResult(timeline, finish, par) {
   const [{ start }, { outcome, cause, moves, reason, seconds, at }] = [timeline, finish];
   const took = duration(seconds ?? (Date.parse(at) - Date.parse(start.at)) / 1000);
-  const figures = `${count(moves, "move")} in ${took}${againstPar(moves, par.moves, hidesThings(start.scene))}`;
+  const metric = metricOf(start.scene);
+  const length = metric === "moves" ? moves : timeline.lastLength;
+  const figures = `${formatLength(length, metric)} in ${took}${againstPar(length, par[metric], hidesThings(start.scene))}`;
   const title = h("h2", {}, pixelText(OUTCOMES[outcome]), h("span", "visually-hidden", OUTCOMES[outcome]));
   const fault = faultName(cause) && ` This is ${faultName(cause)}, and is not the agent’s loss.`;
   // The board shows a verdict itself.
@@ -84,7 +87,7 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
   // A fork starts mid-way, where the level's par does not apply.
   const { fork, level, scene } = timeline.start;
   const par = fork ? {} : { ...level.par };
-  const secret = hasSecretLayout(scene);
+  const [secret, metric] = [hasSecretLayout(scene), metricOf(scene)];
   const target = h(
     "span",
     { class: "chip target", hidden: !!fork || scene.live },
@@ -136,9 +139,11 @@ export function drawMainBoard(timeline, pictureUrl, choose) {
     if (better !== overlaid.better) board.suggest(branch.frames[Math.max(0, pose.index - 1)].scene, better ?? []);
     overlaid = { plans, better };
     board.showGhosts?.(ghosts.map((ghost) => ({ branch: ghost.id, pose: poseAt(ghost, cursor, animating) })));
-    write(moveCount, count(movesAt(frame), "move"));
+    const length = frame.counted ?? 0;
+    write(moveCount, formatLength(length, metric));
     const all = timeline.movesInAllBranches(cursor);
-    write(allMoves, focus === LEAD && all > movesAt(frame) ? `${formatNumber(all)} in all` : "");
+    const total = metric === "moves" ? formatNumber(all) : count(all, "move");
+    write(allMoves, focus === LEAD && all > length ? `${total} in all` : "");
     element.classList.toggle("solved", solved && pose.progress === 1);
     const said = branch.timedEvents.findLast(({ event, time: when }) => {
       if (when > cursor) return false;

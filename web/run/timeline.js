@@ -6,7 +6,7 @@
  * only on the events before it: a live view and a replay agree, and the cursor is just a number of milliseconds.
  */
 
-import { describeMove, firstFrame, loadFamily, rendererOf, withThingNames } from "../boards/board.js";
+import { describeMove, firstFrame, lengthOf, loadFamily, rendererOf, withThingNames } from "../boards/board.js";
 import { merge } from "../boards/scene-patch.js";
 import { isExternal, LEAD } from "../lib/format.js";
 import { RunCosts } from "./costs.js";
@@ -189,6 +189,11 @@ export class Timeline {
     return this.lead.frames[this.lead.frames.length - 1].scene;
   }
 
+  /** The moves that led to it, in the metric that games are compared in. */
+  get lastLength() {
+    return this.lead.frames[this.lead.frames.length - 1].counted ?? 0;
+  }
+
   /** @param {number} cursor */
   finishAt(cursor) {
     return this.finish && this.finish.time <= cursor ? this.finish.event : undefined;
@@ -231,7 +236,8 @@ export class Timeline {
       const { move, solved, patch, adopted, drag } = event;
       const [scene, sinceRewind] = [merge(last.scene, patch), last.sinceRewind + 1];
       const played = (last.played ?? 0) + 1;
-      this.#revise(branch, { ...last, scene, time, length, move, sinceRewind, played, solved, drag });
+      const counted = (last.counted ?? 0) + lengthOf(scene, [move]);
+      this.#revise(branch, { ...last, scene, time, length, move, sinceRewind, played, counted, solved, drag });
       if (adopted) this.branch(adopted).adoptedAt ??= time;
     } else if (event.type === "rejected" && event.drag) {
       branch.frames.push({ ...last, time, length: length * 0.6, move: null, drag: event.drag });
@@ -241,6 +247,7 @@ export class Timeline {
         ...firstFrame(merge(last.scene, event.patch), time),
         beforeRewind: movesAt(then),
         played: last.played,
+        counted: then.counted,
         solved: then.solved,
       });
     } else if (event.type === "branch_reported") branch.report = { event, time, length };

@@ -17,6 +17,8 @@ type Frame<S = Scene> = {
   beforeRewind?: number;
   /** Moves on this branch so far, undone or not. */
   played?: number;
+  /** The moves that lead here, in the metric that games are compared in. */
+  counted?: number;
   solved: boolean;
   drag?: Drag | null;
 };

@@ -52,6 +52,7 @@ export const RENDERER = {
   describeMove,
   nameMove,
   explainRefusal,
+  isMotion,
   quiz: {
     instructions: "Walk about, and then do one thing.",
     formatGuess: (moves, scene) => nameMove(/** @type {SpatialScene} */ (scene), mainMove(moves) ?? ""),
