@@ -235,7 +235,7 @@ async def test_the_goal_and_lessons_follow_the_cursor(page, service):
     with FakeProvider(scripted()) as server:
         await enter_key(page, server)
         await expect(button(page, "Start the run")).to_be_visible()
-        await expect(page.get_by_role("switch", name="Lessons")).to_be_hidden()
+        await expect(page.get_by_role("switch", name=re.compile("^Lessons"))).to_be_hidden()
         run = await start(page, TUTORIAL)
         await skip_to_result(page, "Solved")
     state = page.get_by_role("region", name="Goal and lessons")
@@ -256,14 +256,14 @@ async def test_a_run_without_lessons_is_marked_and_its_retry_starts_without_them
     with FakeProvider(scripted()) as server:
         await enter_key(page, server)
         await menu(page, "Level").select_option(TUTORIAL)
-        await page.get_by_role("switch", name="Lessons").uncheck()
+        await page.get_by_role("switch", name=re.compile("^Lessons")).uncheck()
         run = await start(page)
         await skip_to_result(page, "Solved")
     await expect(page.locator(".heading")).to_contain_text("No lessons")
     assert [event["lessons"] for event in service.events(run) if "lessons" in event] == [False]
     await page.get_by_role("slider").press("Home")
     await button(page, "Retry from here").click()
-    await expect(page.get_by_role("switch", name="Lessons")).not_to_be_checked()
+    await expect(page.get_by_role("switch", name=re.compile("^Lessons"))).not_to_be_checked()
 
 
 async def test_a_person_takes_over_a_room_and_hands_it_on(page, service):
