@@ -45,8 +45,8 @@ def make_task(
     """`source` and `listed` are the suite and the overrides of `load_plan`."""
     if observation not in (None, *get_args(ObservationKind)):
         raise BadInput(f"There is no observation {observation!r}. Use {', '.join(get_args(ObservationKind))}.")
-    # Inspect supplies the model, so the suite's own agents need no key or address.
-    overrides = {**listed, "agents": [PLANNER]}
+    # Inspect supplies the model, so the suite's own agents, and their memory, play no part.
+    overrides = {**listed, "agents": [PLANNER], "remember": [False]}
     overrides |= {"modes": [mode]} if mode else {}
     overrides |= {} if seed_offset is None else {"seed_offset": seed_offset}
     with ThreadPoolExecutor(1) as thread:  # Inspect may make a task on its event loop, and this runs its own.

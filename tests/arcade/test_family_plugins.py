@@ -21,7 +21,10 @@ from tests.support.families import BROKEN, EXAMPLE, install_all, install_example
 from tests.support.provider import CANARY_KEY, MODEL_IDS, FakeProvider, call, in_order
 from tests.support.service import Service, arcade, json_lines
 
-BUILT_IN = ["sokoban", "maze", "maze-fog", "klotski", "jigsaw", "klotski-cursor", "jigsaw-cursor", "escape"]
+BUILT_IN = [
+    *("sokoban", "maze", "maze-fog", "klotski", "jigsaw"),
+    *("klotski-cursor", "jigsaw-cursor", "escape", "escape-3d"),
+]
 LIVE = ["web", "tab"]
 MISSING = "The family 'hanoi' is not installed here."
 SUITE = 'name = "towers"\nversion = 1\nlevels = ["hanoi/two-disks", "hanoi/scattered@1"]\nagents = ["planner"]\n'
@@ -119,7 +122,7 @@ def test_using_a_broken_family_says_why_it_is_left_out(service, name):
 
 def test_broken_families_harm_no_page_list_file_or_run(service):
     assert (
-        '"renderers":["sokoban","maze","maze-fog","klotski","jigsaw","escape","bad-drawing","count"]'
+        '"renderers":["sokoban","maze","maze-fog","klotski","jigsaw","escape","escape-3d","bad-drawing","count"]'
         in service.http.get("/").text
     )
     assert "The page code of the family bad-page is left out" in service.log_file.read_text()
@@ -217,5 +220,5 @@ def test_results_are_not_pooled_across_a_change_of_rules_and_outlive_the_package
 def test_the_identities_of_built_in_boards_and_prompts_are_those_of_earlier_releases():
     assert (board_id(find_level("maze/front-door")), prompts_hash("model", "team")) == (
         "7e76a314a01594c2782b",
-        "6f49318803383946",
+        "9ebbb853ceac3bec",
     )

@@ -269,6 +269,11 @@ def test_a_bad_parameter_is_refused_with_the_reason(options, message):
         levels(**options)
 
 
+def test_a_suite_whose_agents_have_memory_still_gives_its_levels(tmp_path):
+    (file := tmp_path / "own.toml").write_text(f'name = "own"\nlevels = ["{DOOR}"]\nremember = true')
+    assert [sample.metadata["level"] for sample in suite(str(file)).dataset] == [DOOR]
+
+
 SOLVER = """
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 from inspect_ai.solver import solver

@@ -14,7 +14,8 @@ export const centreOfCell = ([row, col], { pitch }) => [col * pitch[0], row * pi
 /** @param {string} name */
 function shorten(name) {
   const bare = name.replace(/^the /i, "");
-  const short = bare.length > LONGEST ? bare.slice(bare.lastIndexOf(" ") + 1) : bare;
+  // "Room" alone would not tell a reading room from a boot room.
+  const short = bare.length > LONGEST ? bare.replace(/ room$/i, "").replace(/.* /, "") : bare;
   return short.length > LONGEST ? `${short.slice(0, LONGEST - 1)}…` : short;
 }
 
