@@ -8,10 +8,10 @@ import { drawVoice } from "./voice.js";
 
 /** The journal has all that came before these. */
 const EARLIER_LINES = 100;
-/** Two columns, in which the board has no height to spare. */
-const SHORT = matchMedia("(width >= 900px) and (height < 800px)");
+/** Here the board gets the height that the rest of its column leaves. */
+const TWO_COLUMNS = matchMedia("(width >= 900px)");
 
-/** Goes under a run's board, or in a short window beside it. @param {Playback} playback @param {HTMLElement} view */
+/** Goes beside a run's board, or in one column under it. @param {Playback} playback @param {HTMLElement} view */
 export function addNarrator(playback, view) {
   const narration = new Narration(playback.timeline);
   const linesNow = (most = 1) => narration.linesAt(playback.cursor, playback.focus, most);
@@ -53,10 +53,10 @@ export function addNarrator(playback, view) {
   const element = h("div", { class: "narrator", role: "group", "aria-label": "Narrator" });
   fill(element, h("div", "flex-row", words, ...voice, earlier), list);
   const place = () => {
-    element.classList.toggle("panel", SHORT.matches);
-    if (SHORT.matches) view.querySelector(".tabs")?.prepend(element);
+    element.classList.toggle("panel", TWO_COLUMNS.matches);
+    if (TWO_COLUMNS.matches) view.querySelector(".tabs")?.prepend(element);
     else view.querySelector(".main-board")?.after(element);
   };
-  SHORT.addEventListener("change", place, { signal: screenSignal() });
+  TWO_COLUMNS.addEventListener("change", place, { signal: screenSignal() });
   place();
 }
