@@ -1,6 +1,6 @@
 /** Names over the things in view. They are text in the page, so they are sharp at any size and can be pressed. */
 
-import { h, styled, write } from "../../lib/dom.js";
+import { h, set, styled, svg, write } from "../../lib/dom.js";
 import { overlap } from "../escape/layout.js";
 import { clamp } from "../geometry.js";
 
@@ -14,12 +14,15 @@ const SHIFTS = [
   [0, 1],
   [0, -1],
   [0, 2],
+  [0, -2],
 ];
 
 /** @typedef {{key: string, text: string, classes: string, thing?: string, anchor: Anchor | undefined, first: boolean}} Label */
 
 export function drawLabels() {
-  const element = h("div", "labels");
+  /** From a label that has had to stand off, down to its thing. */
+  const pointers = svg("path");
+  const element = h("div", "labels", svg("svg", { "aria-hidden": "true" }, pointers));
   /** @type {Map<string, {node: HTMLElement, size?: Point}>} */
   const drawn = new Map();
 
@@ -43,6 +46,7 @@ export function drawLabels() {
     for (const { one } of nodes) one.size ??= [one.node.offsetWidth + GAP, one.node.offsetHeight + GAP];
     /** @type {Box[]} */
     const taken = [];
+    let lines = "";
     nodes.sort((a, b) => Number(b.first) - Number(a.first) || (a.anchor?.distance ?? 0) - (b.anchor?.distance ?? 0));
     for (const { anchor, one } of nodes) {
       const [wide, tall] = one.size ?? [0, 0];
@@ -51,17 +55,20 @@ export function drawLabels() {
         ? []
         : SHIFTS.map(([right, up]) => [
             clamp(anchor.x + wide * (right - 0.5), GAP, width - wide),
-            clamp(anchor.y - GAP - tall * (up + 1), TOP, height - tall),
+            clamp(Math.max(TOP, anchor.y - GAP - tall) - tall * up, TOP, height - tall),
             wide,
             tall,
           ]);
       const free = tries.find((box) => taken.every((other) => overlap(box, other) < 0.001));
       if (free) taken.push(free);
+      if (free && anchor && anchor.y > free[1] + 1.5 * tall)
+        lines += `M${clamp(anchor.x, free[0] + 2 * GAP, free[0] + wide - 3 * GAP)} ${free[1] + tall - GAP}L${anchor.x} ${anchor.y}`;
       styled(one.node, {
         visibility: free ? "" : "hidden",
         translate: free ? `${Math.round(free[0])}px ${Math.round(free[1])}px` : "",
       });
     }
+    set(pointers, { d: lines });
     return drawn.size > known;
   };
   const remeasure = () => {
