@@ -60,6 +60,7 @@ async def colours_in_view(page):
 
 async def test_a_person_finishes_a_room_with_keys_and_mouse(webgl_page, service):
     page = webgl_page
+    finished_run(service, PORCH, "solo")
     await page.emulate_media(reduced_motion="no-preference")
     await page.goto("/")
     await page.get_by_role("radio", name="Escape room in 3D").check()
@@ -106,13 +107,12 @@ async def test_a_person_finishes_a_room_with_keys_and_mouse(webgl_page, service)
     await expect(page.locator(".board-frame > header")).to_contain_text("4 actions")
 
     await expect(page.locator(".verdict")).to_contain_text("Right on par.")
-    await button(page, "Let the planner try").click()
-    await expect(page.locator(".standings .agent strong")).to_have_text(re.compile(r"^\d+ actions$"))
     await expect(page.locator(".standings :is(.you, .par) strong")).to_have_text(["4 actions"] * 2)
-    rival = (await page.locator(".standings .agent a").get_attribute("href")).rpartition("/")[2]
-    card = service.http.get(f"/api/runs/{rival}/review").json()["card"]
+    rival = page.locator(".standings .agent").first
+    address = await rival.get_by_role("link").get_attribute("href")
+    card = service.http.get(f"/api{address}/review").json()["card"]
     assert card["length"] < card["moves"]
-    await expect(page.locator(".standings .agent strong")).to_have_text(f"{card['length']} actions")
+    await expect(rival.locator("strong")).to_have_text(f"{card['length']} actions")
     await page.goto("/")
     await page.get_by_role("radio", name="Escape room in 3D").check()
     await expect(page.locator(".level .best")).to_have_text("✓ Solved in 4 actions")

@@ -8,7 +8,7 @@ import { openForkDialog } from "../fork/open-dialog.js";
 import { drawProblem, taskButton } from "../lib/actions.js";
 import { fill, h, write } from "../lib/dom.js";
 import { errorMessage, showError } from "../lib/errors.js";
-import { count, descriptionText, formatLength, formatNumber, LEAD, OUTCOMES, parName } from "../lib/format.js";
+import { count, descriptionText, formatLength, LEAD, OUTCOMES, parName } from "../lib/format.js";
 import { icon, pixelText } from "../lib/icons.js";
 import { bindKeys } from "../lib/keyboard.js";
 import { withSheets } from "../lib/stylesheets.js";
@@ -92,7 +92,7 @@ export function drawGame(start, goal, links) {
     "flex-row",
     moveCount,
     counted,
-    inherited > 0 && h("span", "hint", `after ${formatNumber(inherited)} inherited`),
+    inherited > 0 && h("span", "hint", `after ${count(inherited, "inherited move")}`),
     Object.keys(level.par ?? {}).length > 0 &&
       h("span", "chip", `${parName(level.par ?? {})}${inherited ? " in all" : ""}`),
   );
