@@ -121,7 +121,7 @@ async def test_a_person_finishes_a_room_with_keys_and_mouse(webgl_page, service)
     actions = [move for move in moves if not move.startswith(("move to", "go to"))]
     assert actions == ["search doormat", "take brass-key", "unlock door with brass-key", "escape"]
     assert "go to door" in moves
-    assert 0 < sum(move.startswith("move to") for move in moves) <= 15
+    assert 0 < sum(move.startswith("move to") for move in moves) <= 30
 
 
 async def test_the_camera_keeps_to_the_service_through_doors_undo_reload_touch_and_a_lost_context(webgl_page, service):

@@ -7,7 +7,7 @@ import { describeMove, hasMoveNames, isWrongAnswer, nameMove } from "../boards/b
 import { boardNoun, branchName, count, LEAD } from "../lib/format.js";
 
 /** @typedef {Scene & {shapes: unknown, goal?: {piece: string}}} SlidingScene */
-/** @typedef {Scene & {things?: Record<string, {kind: string, name: string}>}} NamedScene */
+/** @typedef {Scene & {things?: Record<string, {kind: string, name: string}>, last?: {old_names?: Record<string, string>}}} NamedScene */
 
 /** Characters, of a quotation or of an action on a web page. */
 const LONGEST = 120;
@@ -111,16 +111,17 @@ function thirdPerson(order) {
 
 /**
  * The scene with each label such as "Brass key" as "The brass key". People and "Jack's flag" need no article.
- * @param {NamedScene} scene @param {NamedScene} [before] whose names are used, since a move can change one
+ * @param {NamedScene} scene
  * @returns {Scene}
  */
-function withArticles(scene, { things: earlier = {} } = scene) {
+function withArticles(scene) {
+  const { old_names = {}, ...last } = scene.last ?? {};
   const things = Object.entries(scene.things ?? {}).map(([id, thing]) => {
-    const { kind, name } = Object.hasOwn(earlier, id) ? earlier[id] : thing;
+    const [{ kind }, name] = [thing, Object.hasOwn(old_names, id) ? old_names[id] : thing.name];
     if (kind === "character" || /^(The|An?|Some|Your) |['’]s\b|s['’] /i.test(name)) return [id, { ...thing, name }];
     return [id, { ...thing, name: `The ${/^.+\p{Lu}/u.test(name) ? name : lowerFirst(name)}` }];
   });
-  return Object.assign({}, scene, { things: Object.fromEntries(things) });
+  return Object.assign({}, scene, { things: Object.fromEntries(things) }, scene.last && { last });
 }
 
 /** @param {string[]} names @param {number} most that are named, and not counted */
@@ -200,8 +201,8 @@ function laid(moves, { rows, cols }) {
 function played(moves, timeline) {
   const { scene } = timeline.start;
   const [{ branch, revision }] = moves;
-  const [before, after] = timeline.branch(branch).revisions.slice(revision - 1, revision + 1);
-  const description = timeline.describeMove(moves[0]) && describeMove(withArticles(after.scene, before.scene));
+  const after = timeline.branch(branch).revisions[revision];
+  const description = timeline.describeMove(moves[0]) && describeMove(withArticles(after.scene));
   if (description) return described(description, scene);
   if (!scene.text_lines && "pieces" in scene) {
     if ("shapes" in scene) return slid(moves, scene);

@@ -21,6 +21,10 @@ def words_of(index: ScenarioIndex, name: str, facts: Facts) -> dict[str, str]:
     return words
 
 
+def name_of(index: ScenarioIndex, name: str, facts: Facts) -> str:
+    return words_of(index, name, facts).get("name", index.things[name].name)
+
+
 def text_of(index: ScenarioIndex, step: Step, facts: Facts) -> str:
     """What a step tells a player who had these facts before it."""
     verb, name = step.action[:2]

@@ -4,11 +4,11 @@ from typing import Literal
 
 from puzzles.core.notation import quoted
 from puzzles.core.world import IllegalMove
-from puzzles.families.escape.changes import text_of
+from puzzles.families.escape.changes import name_of, text_of
 from puzzles.families.escape.notation import Action, plain_code, readings
 from puzzles.families.escape.scenario import Character, Exit
 from puzzles.families.escape.state import Event, State, carried, in_reach, interned, locked, whereabouts
-from puzzles.families.escape.steps import PROVED, ScenarioIndex, Step
+from puzzles.families.escape.steps import PROVED, Facts, ScenarioIndex, Step
 
 Kind = Literal["not discovered", "not here", "too far", "needs an item", "needs a code", "nothing to do"]
 WRONG_CODE = "is not the code of"
@@ -32,13 +32,21 @@ class Rules:
         state = self._state
         if action.verb == "close":
             self._require_container(action.first, is_open=True)
-            return State(state.room, interned(state.facts - {f"open {action.first}"}), Event(str(action), "", ()))
+            facts = interned(state.facts - {f"open {action.first}"})
+            return State(state.room, facts, Event(str(action), "", (), self._old_names(action, facts)))
         step = self._step_for(action)
         found = sorted(fact.removeprefix("seen ") for fact in step.adds - state.facts if fact.startswith("seen "))
         # As the scenario has it, whichever way it was said. A theory keeps the clues that were cited.
         move = str(action if action.verb == "theory" else step.action)
-        event = Event(move, text_of(self._index, step, state.facts), tuple(found))
-        return State(step.to or state.room, interned(state.facts | step.adds), event)
+        facts = interned(state.facts | step.adds)
+        event = Event(move, text_of(self._index, step, state.facts), tuple(found), self._old_names(step.action, facts))
+        return State(step.to or state.room, facts, event)
+
+    def _old_names(self, action: Action, facts: Facts) -> tuple[tuple[str, str], ...]:
+        index, state = self._index, self._state
+        known = (one for one in (action.first, action.second) if one in index.things and state.has("seen", one))
+        names = ((one, name_of(index, one, state.facts)) for one in known if index.things[one].changes)
+        return tuple((one, name) for one, name in names if name != name_of(index, one, facts))
 
     def _step_for(self, action: Action) -> Step:
         verb, first, second = action[:3]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from puzzles.core.world import Scene
-from puzzles.families.escape.changes import words_of
+from puzzles.families.escape.changes import name_of, words_of
 from puzzles.families.escape.notation import MAX_CITED, Action
 from puzzles.families.escape.scenario import Character, Container, Document, Exit, Item
 from puzzles.families.escape.state import State, carried, in_reach, locked, whereabouts
@@ -34,6 +34,8 @@ def scene_of(index: ScenarioIndex, state: State) -> Scene:
         scene["theory"] = {"questions": questions, "most_cited": MAX_CITED, "accepted": PROVED in state.facts}
     if last:
         scene["last"] = {"move": last.move, "text": last.text, "found": list(last.found)}
+        if last.old_names:
+            scene["last"]["old_names"] = dict(last.old_names)
     return scene
 
 
@@ -62,7 +64,7 @@ def _thing(index: ScenarioIndex, state: State, name: str) -> dict[str, Any]:
     lock = index.locks[name] if locked(index, state, name) and rooms else None
     seen: dict[str, Any] = {
         "kind": type(thing).__name__.lower(),
-        "name": words_of(index, name, state.facts).get("name", thing.name),
+        "name": name_of(index, name, state.facts),
         **thing.model_dump(include={"art", "x", "y"}),
         "where": where,
         "rooms": rooms,

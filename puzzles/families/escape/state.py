@@ -15,6 +15,8 @@ class Event:
     """The scenario's own words, if it has any."""
     found: tuple[str, ...]
     """Rooms, things and clues that were not known before."""
+    old_names: tuple[tuple[str, str], ...] = ()
+    """The ids of its things that it renamed, each with the name that it had."""
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,9 @@ export function nameAction(scene, move) {
 /** The action that led to a scene. @param {EscapeScene} scene @returns {MoveDescription | undefined} */
 export function describeLast(scene) {
   if (!scene.last) return undefined;
-  const { move, text, found } = scene.last;
+  const { move, text, found, old_names = {} } = scene.last;
+  const renamed = Object.entries(old_names).map(([id, name]) => [id, { ...scene.things[id], name }]);
+  const before = { ...scene, things: { ...scene.things, ...Object.fromEntries(renamed) } };
   const [verb] = move.split(" ");
   const looking = ["go", "look"].includes(verb);
   const plain = scene.escaped ? PLAIN.escape : looking ? scene.rooms[scene.room].text : (PLAIN[verb] ?? "Done.");
@@ -61,7 +63,7 @@ export function describeLast(scene) {
   const things = looking ? [] : found.filter((id) => lookup(scene.things, id));
   const clues = found.filter((id) => lookup(scene.clues, id));
   return {
-    action: verb === "go" && !scene.escaped ? `Go to ${mention(scene, scene.room)}` : nameAction(scene, move),
+    action: verb === "go" && !scene.escaped ? `Go to ${mention(scene, scene.room)}` : nameAction(before, move),
     outcome: text || plain,
     finds: [...things.map((id) => `Found: ${nameOf(scene, id)}`), ...clues.map((id) => `Clue: ${nameOf(scene, id)}`)],
   };

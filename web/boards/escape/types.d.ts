@@ -31,7 +31,7 @@ type EscapeScene = Scene & {
   clues: Record<string, { name: string; text: string }>;
   objectives: Record<string, { text: string; done: boolean }>;
   theory?: Theory;
-  last?: { move: string; text: string; found: string[] };
+  last?: { move: string; text: string; found: string[]; old_names?: Record<string, string> };
 };
 
 type Art = {

@@ -124,3 +124,10 @@ def test_a_level_that_was_stored_before_the_default_plays_as_it_did():
 def test_a_change_that_cannot_apply_is_refused(change, said):
     with pytest.raises(BadLevel, match=said):
         attic(vase={"changes": [change]})
+
+
+def test_the_move_that_renames_a_thing_keeps_its_old_name_for_the_page():
+    level = attic(vase={"changes": [{"after": "use", "name": "Clean vase", "text": "It shines."}]})
+    scene = scene_after(level, WASH)
+    assert (scene["things"]["vase"]["name"], scene["last"]["old_names"]) == ("Clean vase", {"vase": "Vase"})
+    assert "old_names" not in scene_after(level, f"{WASH}; inspect vase")["last"]
