@@ -76,9 +76,10 @@ async def test_the_handles_hold_only_text_and_what_a_player_sees(play):
 
     game = await play(look, level=FAMILIES["escape"].levels()[0].id, observation="text")
     values = {name: value for name, value in public.items() if not callable(value)}
-    assert values.keys() == {"rules", "tools", "helper_guide", "question", "observation", "solved"}
+    assert values.keys() == {"rules", "tools", "helper_guide", "question", "observation", "solved", "memory"}
     assert values["observation"] == Observation(game.of("observed")[0].text)
     assert values["tools"] == ("act", "publish", "give_up")
+    assert not values["memory"]
 
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai", "compatible"])
