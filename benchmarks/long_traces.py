@@ -20,6 +20,7 @@ from arcade.runs.create import create_run
 from arcade.runs.run import SeededLevel
 from arcade.runs.runtime import open_runtime
 from arcade.settings import Settings
+from arcade.traces.stored import trace_in_memory
 from puzzles.core.world import IllegalMove
 from puzzles.registry import FAMILIES, find_level
 
@@ -41,13 +42,13 @@ class Player:
         self.chance, self.tool_calls, self.calls = random.Random(1), count(1), count(1)
 
     def started(self, **changes: Any) -> ev.Event:
-        async def create(folder: Path) -> str:
+        async def create(folder: Path) -> ev.Event:
             async with open_runtime(Settings(data=folder, sandbox="off", database_url=None)) as runtime:
                 run = await create_run(runtime, OPERATOR, SeededLevel(self.level, SEED), RunConfig(agent="external"))
-                return run.journal.saved[0]
+                return (await trace_in_memory(runtime.store, run.id, sealed=True)).started
 
         with TemporaryDirectory() as folder:
-            return ev.EVENT.validate_json(asyncio.run(create(Path(folder)))).model_copy(update=changes)
+            return asyncio.run(create(Path(folder))).model_copy(update=changes)
 
     def act(self, branch: str, length: int) -> tuple[ToolCall, list[ev.Event]]:
         number, moved = next(self.tool_calls), list[ev.Moved]()

@@ -42,6 +42,7 @@ async def time_commands(timings: Timings, inputs: Inputs, sweep: str, in_play: s
     await until_ready("mcp", b"Speaking MCP", "--port=0")
     await until_ready("worker", b"Waiting for sweeps")
     await arcade("doctor", what="store")
+    await arcade("extension", what="store")
     await arcade("levels", inputs.collection, what="collection")
     solution = json.loads(await arcade("solve", size.level, "--json", what="maze"))["solution"]
     await arcade("check", size.level, solution, what="maze")

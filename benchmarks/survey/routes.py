@@ -72,7 +72,7 @@ class Routes:
 
     async def _catalog(self, model: Model) -> None:
         plain = "healthz metrics docs docs/start.js api/status api/levels api/searches/levels api/trace.schema.json"
-        for path in (*plain.split(), "api/scenario.schema.json", "api/runs", "api/outside-leaderboard"):
+        for path in (*plain.split(), "api/scenario.schema.json", "api/prompts", "api/runs", "api/outside-leaderboard"):
             await self.call(f"GET /{path}", "store", follow_redirects=True)
         await self.call("GET /static/{name}", "store", "app.js")
         await self.call("GET /swagger/{name}", "store", "swagger-ui-bundle.js")
@@ -143,6 +143,7 @@ class Routes:
         await self._until_idle(sweep["id"])
         await self.call("POST /api/sweeps/{sweep_id}/resume", "suite", owner=sweep)
         await self._until_idle(sweep["id"])
+        await self.call("POST /api/sweeps/{sweep_id}/abandon-failed", "suite", owner=sweep)
         await self.call("PATCH /api/sweeps/{sweep_id}", "suite", owner=sweep, json={"published": True})
         await self.call("DELETE /api/sweeps/{sweep_id}", "suite", owner=sweep)
 
