@@ -67,15 +67,16 @@ class EscapeGuide:
         """Decided only from what the player knows, so that a lesson's removal gives nothing away."""
         if len(refusal.move) > MAX_ACTION:
             return True
+        back = self._taken_back(now, then)
         try:
-            self._world.apply(self._taken_back(now, then), refusal.move)
+            self._world.apply(back, refusal.move)
         except Refused as refused:
             if refused.lasting and str(refused) == refusal.reason:
                 return True
         except IllegalMove:  # It cannot be read.
             return True
         # Whatever the player has found since, or a walk to another room, may have lifted any other refusal.
-        return self._taken_back(now, then) == now and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
+        return back == now and all(fact.startswith("did ") for fact in then.facts ^ now.facts)
 
     def _taken_back(self, now: State, then: State) -> State:
         """The player with all that it has now, in the place where it was then."""

@@ -1,13 +1,15 @@
 """Actions as text. A verb begins each one, so they need no other separator."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import dropwhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from puzzles.core.markup import read_marked_up
 from puzzles.core.notation import MAX_MOVES, check_length, quoted, too_many
 from puzzles.core.world import IllegalMove, Move
+
+T = TypeVar("T")
 
 FORMS = {
     "look": "look",
@@ -101,8 +103,12 @@ def read_plain_actions(text: str, verbs: Iterable[str] = FORMS) -> list[Action]:
 
 
 def read_action(move: Move) -> Action:
+    return read_one(move, read_plain_actions)
+
+
+def read_one(move: Move, read: Callable[[str], Sequence[T]]) -> T:
     check_length(move)
-    actions = read_plain_actions(move)
+    actions = read(move)
     if len(actions) != 1:
         raise IllegalMove(f"{quoted(move)} is not one action")
     return actions[0]

@@ -7,7 +7,7 @@ from puzzles.core.world import IllegalMove
 from puzzles.families.escape.changes import name_of, text_of
 from puzzles.families.escape.notation import Action, plain_code, readings
 from puzzles.families.escape.scenario import Character, Exit
-from puzzles.families.escape.state import Event, State, carried, in_reach, interned, locked, whereabouts
+from puzzles.families.escape.state import Event, State, carried, in_reach, interned, locked, newly_seen, whereabouts
 from puzzles.families.escape.steps import PROVED, Facts, ScenarioIndex, Step
 
 Kind = Literal["not discovered", "not here", "too far", "needs an item", "needs a code", "nothing to do"]
@@ -35,11 +35,11 @@ class Rules:
             facts = interned(state.facts - {f"open {action.first}"})
             return State(state.room, facts, Event(str(action), "", (), self._old_names(action, facts)))
         step = self._step_for(action)
-        found = sorted(fact.removeprefix("seen ") for fact in step.adds - state.facts if fact.startswith("seen "))
+        found = newly_seen(state.facts, step.adds)
         # As the scenario has it, whichever way it was said. A theory keeps the clues that were cited.
         move = str(action if action.verb == "theory" else step.action)
         facts = interned(state.facts | step.adds)
-        event = Event(move, text_of(self._index, step, state.facts), tuple(found), self._old_names(step.action, facts))
+        event = Event(move, text_of(self._index, step, state.facts), found, self._old_names(step.action, facts))
         return State(step.to or state.room, facts, event)
 
     def _old_names(self, action: Action, facts: Facts) -> tuple[tuple[str, str], ...]:

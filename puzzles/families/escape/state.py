@@ -35,6 +35,10 @@ def interned(facts: Facts) -> Facts:
     return facts
 
 
+def newly_seen(before: Facts, after: Facts) -> tuple[str, ...]:
+    return tuple(sorted(fact.removeprefix("seen ") for fact in after - before if fact.startswith("seen ")))
+
+
 def carried(index: ScenarioIndex, state: State, name: str) -> bool:
     return state.has("held", name) and not index.spent(name, state.facts)
 

@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from puzzles.core.markup import read_marked_up
-from puzzles.core.notation import MAX_MOVES, check_length, quoted, too_many
+from puzzles.core.notation import MAX_MOVES, quoted, too_many
 from puzzles.core.world import IllegalMove, Move
-from puzzles.families.escape.notation import ALIASES, FORMS, RESERVED, Action, read_plain_actions
+from puzzles.families.escape.notation import ALIASES, FORMS, RESERVED, Action, read_one, read_plain_actions
 from puzzles.families.escape.space.geometry import COMPASS, METRE, VIEW, Point, metres
 
 VERBS = ("turn", "move", "options")
@@ -77,11 +77,7 @@ def read_moves(text: str) -> list[Action | Motion]:
 
 
 def read_move(move: Move) -> Action | Motion:
-    check_length(move)
-    moves = _read_moves(move)
-    if len(moves) != 1:
-        raise IllegalMove(f"{quoted(move)} is not one action")
-    return moves[0]
+    return read_one(move, _read_moves)
 
 
 def _read_moves(text: str) -> list[Action | Motion]:

@@ -9,7 +9,7 @@ from puzzles.families.escape.space.geometry import FULL_CIRCLE, Pose, bearings_i
 from puzzles.families.escape.space.layout import Layout, Spot
 from puzzles.families.escape.space.notation import Motion
 from puzzles.families.escape.space.state import SURVEYED, SpatialState
-from puzzles.families.escape.state import Event, State, carried, interned, locked
+from puzzles.families.escape.state import Event, State, carried, interned, locked, newly_seen
 from puzzles.families.escape.steps import Facts, ScenarioIndex
 
 
@@ -51,8 +51,7 @@ class SpatialRules(Rules):
         stayed = (after.room, after.pose.at) == (before.room, before.pose.at)
         after = _looking(self._index, self._layout, replace(after, swept=before.swept if stayed else 0))
         assert after.last
-        found = sorted(fact.removeprefix("seen ") for fact in after.facts - before.facts if fact.startswith("seen "))
-        return replace(after, last=replace(after.last, found=tuple(found)))
+        return replace(after, last=replace(after.last, found=newly_seen(before.facts, after.facts)))
 
     def _after_action(self, action: Action) -> SpatialState:
         before, flat = self._state, self.apply(action)

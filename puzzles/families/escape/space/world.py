@@ -1,6 +1,7 @@
 """The rules of an escape room in three dimensions."""
 
 from puzzles.core.world import Level, Move, Observation, Scene
+from puzzles.families.escape.describe import describe, render_text
 from puzzles.families.escape.space.describe import describe_pose, describe_view
 from puzzles.families.escape.space.layout import Layout
 from puzzles.families.escape.space.notation import read_move, read_moves
@@ -30,7 +31,9 @@ class SpatialEscape(Escape):
         return scene | {"space": space_of(self.layout, state, scene)}
 
     def observe(self, state: State) -> Observation:
-        return Observation(f"{super().observe(state).text}\n\n{describe_view(self.scene(state))}")
+        scene = self.scene(state)
+        return Observation(f"{describe(scene)}\n\n{describe_view(scene)}")
 
     def render_text(self, state: State) -> list[str]:
-        return [*super().render_text(state), describe_pose(self.scene(state))]
+        scene = self.scene(state)
+        return [*render_text(scene), describe_pose(scene)]
